@@ -1,0 +1,158 @@
+import type { BusEvent, BusSignal } from "./events.ts";
+
+/**
+ * A stretch of bus traffic. Its bytes are grouped in runs: one command byte, or data bytes that
+ * follow each other with no pause and no event. A long run may carry on in the next batch. Times
+ * never go back, and whoever receives a batch may keep it.
+ */
+export interface Batch {
+  /** Commands and data, in bus order. */
+  readonly bytes: Uint8Array;
+  /** Run `n` is `bytes[offsets[n]]` up to `bytes[offsets[n + 1]]`. No run is empty. */
+  readonly offsets: Int32Array;
+  /** Each run's D/C level: 1 for data, 0 for a command. Its length is the count of runs. */
+  readonly isData: Uint8Array;
+  /** When each run's first byte began. */
+  readonly startNs: Float64Array;
+  /** When each run's last byte ended. */
+  readonly endNs: Float64Array;
+  /** In order. */
+  readonly events: readonly BusEvent[];
+}
+
+/** Sizes that keep a batch in the processor's cache. */
+const FULL_BYTES = 1 << 19;
+const FULL_RUNS = 1 << 14;
+const FULL_EVENTS = 1 << 12;
+
+function grown<T extends Uint8Array | Int32Array | Float64Array>(array: T, length: number): T {
+  const larger = new (array.constructor as new (length: number) => T)(length);
+  larger.set(array);
+  return larger;
+}
+
+/** Gathers bytes and events into batches. It grows as needed; take a batch when `isFull`. */
+export class BatchBuilder {
+  #bytes = new Uint8Array(1 << 12);
+  #offsets = new Int32Array(1 << 10);
+  #isData = new Uint8Array(1 << 10);
+  #startNs = new Float64Array(1 << 10);
+  #endNs = new Float64Array(1 << 10);
+  #events: BusEvent[] = [];
+  #byteCount = 0;
+  #runCount = 0;
+  #dataRunIsOpen = false;
+
+  get isFull(): boolean {
+    return this.#byteCount >= FULL_BYTES || this.#runCount >= FULL_RUNS ||
+      this.#events.length >= FULL_EVENTS;
+  }
+
+  get isEmpty(): boolean {
+    return this.#runCount === 0 && this.#events.length === 0;
+  }
+
+  command(opcode: number, startNs: number, endNs: number): void {
+    this.#openRun(0, startNs);
+    this.#append(opcode, endNs);
+  }
+
+  /** Adds a data byte to the open run of data, or to a new one that begins at `startNs`. */
+  data(byte: number, startNs: number, endNs: number): void {
+    if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
+    this.#append(byte, endNs);
+  }
+
+  /** Like `data`, for `pattern` sent `count` times over. */
+  repeatData(pattern: Uint8Array, count: number, startNs: number, endNs: number): void {
+    const total = pattern.length * count;
+    if (total <= 0) return;
+    if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
+    const first = this.#byteCount;
+    const end = first + total;
+    if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
+    const bytes = this.#bytes;
+    if (total <= 64) {
+      for (let at = first; at < end;) {
+        for (let index = 0; index < pattern.length; index++) bytes[at++] = pattern[index];
+      }
+    } else {
+      bytes.set(pattern, first);
+      for (let done = pattern.length; done < total; done *= 2) {
+        bytes.copyWithin(first + done, first, first + Math.min(done, total - done));
+      }
+    }
+    this.#byteCount = end;
+    this.#endNs[this.#runCount - 1] = endNs;
+  }
+
+  /** The bus paused: the next data byte begins a run of its own. */
+  pause(): void {
+    this.#dataRunIsOpen = false;
+  }
+
+  event(signal: BusSignal, timeNs: number): void {
+    this.#events.push({ ...signal, run: this.#runCount, timeNs });
+    this.pause();
+  }
+
+  /** Hands over everything gathered since the last call. */
+  take(): Batch {
+    const runs = this.#runCount;
+    this.#offsets[runs] = this.#byteCount;
+    const batch: Batch = {
+      bytes: this.#bytes.slice(0, this.#byteCount),
+      offsets: this.#offsets.slice(0, runs + 1),
+      isData: this.#isData.slice(0, runs),
+      startNs: this.#startNs.slice(0, runs),
+      endNs: this.#endNs.slice(0, runs),
+      events: this.#events,
+    };
+    this.#events = [];
+    this.#byteCount = this.#runCount = 0;
+    this.pause();
+    return batch;
+  }
+
+  #openRun(isData: 0 | 1, startNs: number): void {
+    const run = this.#runCount++;
+    if (run + 2 > this.#offsets.length) this.#growRuns();
+    this.#offsets[run] = this.#byteCount;
+    this.#isData[run] = isData;
+    this.#startNs[run] = startNs;
+    this.#dataRunIsOpen = isData === 1;
+  }
+
+  #append(byte: number, endNs: number): void {
+    const at = this.#byteCount++;
+    if (at === this.#bytes.length) this.#bytes = grown(this.#bytes, at * 2);
+    this.#bytes[at] = byte;
+    this.#endNs[this.#runCount - 1] = endNs;
+  }
+
+  #growRuns(): void {
+    const length = this.#offsets.length * 2;
+    this.#offsets = grown(this.#offsets, length);
+    this.#isData = grown(this.#isData, length);
+    this.#startNs = grown(this.#startNs, length);
+    this.#endNs = grown(this.#endNs, length);
+  }
+}
+
+/** What `visitBatch` calls. */
+export interface BatchVisitor {
+  run(bytes: Uint8Array, isData: boolean, startNs: number, endNs: number): void;
+  event(event: BusEvent): void;
+}
+
+/** Walks a batch's runs and events in bus order, for code that can afford a view of each run. */
+export function visitBatch(batch: Batch, visitor: BatchVisitor): void {
+  const { bytes, offsets, isData, startNs, endNs, events } = batch;
+  let next = 0;
+  for (let run = 0; run <= isData.length; run++) {
+    while (next < events.length && events[next].run === run) visitor.event(events[next++]);
+    if (run === isData.length) break;
+    const view = bytes.subarray(offsets[run], offsets[run + 1]);
+    visitor.run(view, isData[run] === 1, startNs[run], endNs[run]);
+  }
+}

@@ -1,0 +1,38 @@
+/** Something on or beside the bus that is not a byte. */
+export type BusSignal =
+  /** The reset line went low (`active`) or high. */
+  | { readonly kind: "reset"; readonly active: boolean }
+  /** A frame ends here: a program's mark, or a pulse on a capture's marker channel. */
+  | { readonly kind: "frame"; readonly label: string }
+  /** A tone starts. 0 is silence. */
+  | { readonly kind: "tone"; readonly hz: number }
+  /** The SPI clock of the bytes that follow. */
+  | { readonly kind: "clock"; readonly hz: number }
+  /** Nothing happened up to now. It tells how long the last picture was left alone. */
+  | { readonly kind: "idle" }
+  /** CS rose after `bits` bits of a byte, which the panel dropped. */
+  | { readonly kind: "broken-byte"; readonly bits: number }
+  /** D/C moved inside the next byte, after `bits` bits, so that its level is in doubt. */
+  | { readonly kind: "dc-glitch"; readonly bits: number }
+  /** MOSI changes on the edge that the panel samples on: `percent` of its changes do. */
+  | { readonly kind: "edge-race"; readonly percent: number }
+  /** A line never did its job in the whole capture. */
+  | { readonly kind: "dead-line"; readonly line: "sck" | "cs" | "dc" }
+  /** The analyser took under 3 samples a clock. With `edgesLost`, the bytes cannot be trusted. */
+  | {
+    readonly kind: "undersampled";
+    readonly sampleHz: number;
+    readonly clockHz: number;
+    readonly edgesLost: boolean;
+  };
+
+/** A signal with its place in a batch. */
+export type BusEvent = BusSignal & {
+  /** The run that it comes before. It equals the count of runs when it follows them all. */
+  readonly run: number;
+  /** When it happened. */
+  readonly timeNs: number;
+};
+
+/** The label of a frame that nobody named. */
+export const DEFAULT_LABEL = "frame";

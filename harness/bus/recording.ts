@@ -1,0 +1,99 @@
+import type { Button } from "../../core/board.ts";
+import type { Options } from "../../core/program.ts";
+import type { Batch } from "./batch.ts";
+
+/** Bus traffic from any source: a program, a trace, a text log or a capture. */
+export interface Recording {
+  /** What is known before the first byte. */
+  readonly header: BusHeader;
+  /** The traffic from its start. Each call reads the source again. */
+  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+}
+
+/**
+ * Where times come from: a cycle model or a stated clock, an analyser, a log's waits alone (its
+ * bytes take no time), or nowhere (all times are 0).
+ */
+export type Timing = "modelled" | "measured" | "waits" | "absent";
+
+/** What a recording knows about itself. */
+export interface BusHeader {
+  /** Where its times come from. */
+  readonly timing: Timing;
+  /** Whether the reset line was watched, so that no reset event means no reset. */
+  readonly resetObserved: boolean;
+  /** It begins at power-on. Otherwise it may have begun at any moment. */
+  readonly fromPowerOn?: boolean;
+  /** Its frame events come from a marker channel, and nothing else ends a frame. */
+  readonly markerChannel?: boolean;
+  /** Nothing tells commands from data. Every byte is given as data, and cannot be decoded. */
+  readonly lacksDataCommand?: boolean;
+  /** The display that it was made for. */
+  readonly display?: DisplaySpec;
+  /** How to produce it again. */
+  readonly run?: RunSpec;
+  /** The failure that it reproduces. */
+  readonly failure?: FailureSpec;
+  /** Choices made in reading it, for the user: the pins, for instance. Never stored. */
+  readonly notes?: readonly string[];
+}
+
+/** A display as a user states it. Anything left out comes from the module or the controller. */
+export interface DisplaySpec {
+  /** A name such as `ili9488`. */
+  readonly controller?: string;
+  /** A name such as `st7789-135x240`. */
+  readonly module?: string;
+  /** The glass's width and height, along the memory's columns and rows. */
+  readonly size?: readonly [number, number];
+  /** The memory column and row of the glass's first pixel. */
+  readonly offset?: readonly [number, number];
+  /** The glass shows memory flipped left to right. */
+  readonly mirrored?: boolean;
+  /** The order of the glass's colour filters. */
+  readonly colourOrder?: "rgb" | "bgr";
+  /** The glass needs INVON for true colours. */
+  readonly inverted?: boolean;
+}
+
+/** One run of a program. It names a built-in program or one of the user's cases, never code. */
+export interface RunSpec {
+  /** A built-in program. */
+  readonly program?: string;
+  /** The case whose module or command ran. */
+  readonly case?: string;
+  /** For `srand`. With none, `rand` is as at power-on. */
+  readonly seed?: number;
+  /** How many turns of the main loop. */
+  readonly ticks: number;
+  /** Those that differ from the program's defaults. */
+  readonly options?: Options;
+  /** The oscillator, 32 MHz by default. */
+  readonly cpuHz?: number;
+  /** The SPI clock, 8 MHz by default. */
+  readonly spiHz?: number;
+  /** What the player does. */
+  readonly inputs: readonly InputStep[];
+}
+
+/** A change of the controls, made just before a tick and kept until the next change. */
+export interface InputStep {
+  /** Counted from 0. */
+  readonly tick: number;
+  /** The x and y readings, 0 to 1023. */
+  readonly stick?: readonly [number, number];
+  /** Buttons that go down. */
+  readonly press?: Button | readonly Button[];
+  /** Buttons that come up. */
+  readonly release?: Button | readonly Button[];
+}
+
+/** A way in which a run fails. */
+export interface FailureSpec {
+  /** Two failures are the same bug if this is equal, such as `invariant:ship-follows-stick`. */
+  readonly kind: string;
+  /** The particulars. */
+  readonly message: string;
+  /** The tick in which it showed. */
+  readonly tick?: number;
+}
