@@ -30,6 +30,8 @@ export interface BusHeader {
   readonly lacksDataCommand?: boolean;
   /** The display that it was made for. */
   readonly display?: DisplaySpec;
+  /** How it is cut into frames, where that is not the default. */
+  readonly frames?: FrameRule;
   /** How to produce it again. */
   readonly run?: RunSpec;
   /** The failure that it reproduces. */
@@ -54,6 +56,28 @@ export interface DisplaySpec {
   readonly colourOrder?: "rgb" | "bgr";
   /** The glass needs INVON for true colours. */
   readonly inverted?: boolean;
+  /** What becomes of pixels past the end of the window. */
+  readonly overrun?: "wrap" | "ignore";
+}
+
+/** A rectangle of pixels. */
+export interface Rect {
+  /** Its left edge. */
+  readonly x: number;
+  /** Its top edge. */
+  readonly y: number;
+  /** At least 1. */
+  readonly width: number;
+  /** At least 1. */
+  readonly height: number;
+}
+
+/** What ends a frame, besides a frame mark. */
+export interface FrameRule {
+  /** How long the bus must idle for the picture to count as held. 50 ms by default. */
+  readonly holdNs?: number;
+  /** Also end one after each memory write, or after each write to this CASET/PASET window. */
+  readonly cut?: "writes" | Rect;
 }
 
 /** One run of a program. It names a built-in program or one of the user's cases, never code. */
