@@ -1,7 +1,7 @@
 // Every limit on input. docs/limits.md lists them for users.
 
 export const MAX_LINE_CHARACTERS = 4 << 20;
-export const MAX_REPEAT_BYTES = 1 << 28;
+export const MAX_REPEAT_BYTES = 1 << 30;
 export const MAX_FRAMES = 1_000_000;
 export const MAX_TICKS = 10_000_000;
 export const MAX_TICK_BYTES = 1 << 23;

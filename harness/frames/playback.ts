@@ -1,0 +1,130 @@
+import { InputError } from "../basics/errors.ts";
+import type { Batch } from "../bus/batch.ts";
+import type { DisplaySpec, FrameRule, Recording } from "../bus/recording.ts";
+import { describeMadctl } from "../panel/describe.ts";
+import { type Display, mergeDisplays, resolveDisplay } from "../panel/display.ts";
+import { Opening } from "../panel/opening.ts";
+import { depthOf } from "../panel/registers.ts";
+import { Decoder, type Setup } from "./decoder.ts";
+import type { Frame } from "./frame.ts";
+
+/** How to read a recording. What is left out comes from its header, or else from its traffic. */
+export interface DecodeOptions {
+  /** The display that it was sent to. */
+  readonly display?: DisplaySpec;
+  /** What ends a frame. */
+  readonly frames?: FrameRule;
+}
+
+/** A recording together with how to read it. It can be played any number of times. */
+export interface Playback {
+  readonly setup: Setup;
+  readonly opening: Opening;
+  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+}
+
+/** Looks at the start of a recording, to settle its display and the state that it starts in. */
+export async function preparePlayback(
+  name: string,
+  recording: Recording,
+  options: DecodeOptions = {},
+): Promise<Playback> {
+  const { header } = recording;
+  if (header.lacksDataCommand) {
+    throw new InputError(
+      name,
+      "it has no D/C line, so commands cannot be told from pixels",
+      "Capture D/C too, or name its channel with --pins dc=N. `convert -o FILE.bin` works without.",
+    );
+  }
+  const notes = [...header.notes ?? []];
+  const stated = mergeDisplays(header.display, options.display);
+  const isNamed = (stated.controller ?? stated.module) !== undefined;
+  const opening = new Opening();
+  const batches = isNamed && header.fromPowerOn
+    ? () => recording.batches()
+    : await readOpening(recording, opening);
+  const display = isNamed ? resolveDisplay(stated, name) : guess(stated, opening, name, notes);
+  const isLate = !header.fromPowerOn && !opening.beginsWithInit;
+  const lateStart = isLate ? opening.assumeRunning(display) : undefined;
+  if (lateStart) {
+    const { madctl, colmod } = lateStart.modes;
+    notes.push(
+      "No reset or init comes first, so the panel is taken as awake and on, with " +
+        `MADCTL ${describeMadctl(madctl!)} and ${
+          depthOf(colmod!)
+        }-bit pixels until it is told otherwise.`,
+    );
+  }
+  const frames = {
+    holdNs: options.frames?.holdNs ?? header.frames?.holdNs,
+    cut: options.frames?.cut ?? header.frames?.cut,
+  };
+  return { setup: { name, header, display, frames, lateStart, notes }, opening, batches };
+}
+
+/** Plays it all on `decoder`, stopping at the end of each frame. */
+export async function* framesOf(
+  playback: Playback,
+  decoder: Decoder = new Decoder(playback.setup),
+): AsyncGenerator<Frame, void> {
+  for await (const batch of playback.batches()) yield* decoder.feed(batch);
+  yield* decoder.finish();
+}
+
+/** Plays it all on `decoder`, for the sake of its observers and of the list of frames. */
+export async function playAll(playback: Playback, decoder: Decoder): Promise<Frame[]> {
+  const frames: Frame[] = [];
+  for await (const batch of playback.batches()) {
+    for (const frame of decoder.feed(batch)) frames.push(frame);
+  }
+  frames.push(...decoder.finish());
+  return frames;
+}
+
+/** A decoder that stands at the end of frame `index`, or else at the end of the recording. */
+export async function playUntil(playback: Playback, index: number): Promise<Decoder> {
+  const decoder = new Decoder(playback.setup);
+  for await (const frame of framesOf(playback, decoder)) if (frame.index === index) break;
+  return decoder;
+}
+
+function guess(stated: DisplaySpec, opening: Opening, name: string, notes: string[]): Display {
+  const controller = opening.recogniseController();
+  const display = resolveDisplay({ ...stated, controller: controller?.name }, name);
+  const chip = display.controller.name.toUpperCase();
+  notes.push(
+    controller
+      ? `Controller: ${chip}, recognised from its init sequence.`
+      : `Controller: assumed to be the ${chip}. Name another with --controller or --module.`,
+  );
+  return display;
+}
+
+/** Fills `opening`. The first playing carries on from there, so that nothing is read twice. */
+async function readOpening(recording: Recording, opening: Opening): Promise<Playback["batches"]> {
+  const rest = (async function* (): AsyncGenerator<Batch> {
+    yield* recording.batches();
+  })();
+  let seen: Batch[] | undefined = [];
+  while (!opening.isComplete && seen.length < MOST_OPENING_BATCHES) {
+    const { done, value } = await rest.next();
+    if (done) break;
+    seen.push(value);
+    opening.add(value);
+  }
+  return async function* (): AsyncGenerator<Batch> {
+    if (!seen) return yield* recording.batches();
+    const first = seen;
+    seen = undefined;
+    try {
+      yield* first;
+      yield* rest;
+    } finally {
+      await rest.return(undefined);
+    }
+  };
+}
+
+/** Bounds the memory that traffic made of nothing but events can take. */
+const MOST_OPENING_BATCHES = 256;

@@ -1,0 +1,148 @@
+import * as sets from "./command_sets.ts";
+import { BGR, MV, MX, MY } from "./opcodes.ts";
+
+/** Bits a pixel. */
+export type Depth = 3 | 12 | 16 | 18;
+
+/** A vendor register whose bits, where they differ from its default, flip other settings. */
+export interface FlipRegister {
+  readonly opcode: number;
+  readonly initial: number;
+  /** Pairs of its bit and the MADCTL bit that this flips. */
+  readonly madctl: readonly (readonly [number, number])[];
+  readonly inversionBit?: number;
+  readonly gateScanBit?: number;
+  readonly overrunBit?: number;
+}
+
+/** A display controller, as data. docs/displays.md gives the reasons for each choice. */
+export interface Controller {
+  readonly name: string;
+  readonly columns: number;
+  readonly rows: number;
+  readonly commands: sets.CommandSet;
+  /** What it takes over SPI, the usual depth first. */
+  readonly depths: readonly Depth[];
+  readonly maxClockHz: number;
+  readonly overrun: "wrap" | "ignore";
+  /** An unfinished CASET or PASET changes the bytes that arrived, instead of nothing. */
+  readonly takesShortWindows: boolean;
+  /** SWRESET leaves COLMOD and memory alone. Every entry keeps MADCTL. */
+  readonly softResetKeepsMemory: boolean;
+  /** Command B6 has the SS and GS bits. */
+  readonly hasScanBits: boolean;
+  readonly flipRegister?: FlipRegister;
+  /** Each command and parameter is the low byte of a 16-bit word. */
+  readonly wordBus?: boolean;
+  /** How its usual module is wired. */
+  readonly wiring: { mirrored: boolean; colourOrder: "rgb" | "bgr"; inverted: boolean };
+  /** What only its init sequences send: an opcode with exact parameters, or with their count. */
+  readonly initMarks: readonly string[];
+}
+
+export const ILI9488: Controller = {
+  name: "ili9488",
+  columns: 320,
+  rows: 480,
+  commands: sets.ILI9488_COMMANDS,
+  depths: [18, 3],
+  maxClockHz: 20e6,
+  overrun: "ignore",
+  takesShortWindows: false,
+  softResetKeepsMemory: false,
+  hasScanBits: true,
+  wiring: { mirrored: true, colourOrder: "bgr", inverted: false },
+  initMarks: ["F7 A9 51 2C 82", "F7 A9 51 2C 02", "E9 00", "C0 17 15", "C5 00 12 80"],
+};
+
+const ILI9486: Controller = {
+  ...ILI9488,
+  name: "ili9486",
+  commands: sets.ILI9486_COMMANDS,
+  maxClockHz: 1e9 / 66,
+  overrun: "wrap",
+  initMarks: ["C5 00 00 00 00", "C2 44", "C2 55", "C1 x2", "C0 0E 0E"],
+};
+
+const ST7789: Controller = {
+  name: "st7789",
+  columns: 240,
+  rows: 320,
+  commands: sets.ST7789_COMMANDS,
+  depths: [16, 18, 12],
+  maxClockHz: 1e9 / 16,
+  overrun: "wrap",
+  takesShortWindows: true,
+  softResetKeepsMemory: true,
+  hasScanBits: false,
+  flipRegister: {
+    opcode: 0xc0,
+    initial: 0x2c,
+    madctl: [[0x40, MY], [0x20, BGR], [0x08, MX], [0x02, MV]],
+    inversionBit: 0x10,
+    gateScanBit: 0x01,
+  },
+  wiring: { mirrored: false, colourOrder: "rgb", inverted: true },
+  initMarks: ["B2 x5", "BB x1", "D0 A4 A1", "C6 0F"],
+};
+
+const SITRONIX_RELATIVE = { ...ST7789, flipRegister: undefined };
+
+export const CONTROLLERS: readonly Controller[] = [
+  ILI9488,
+  ILI9486,
+  // The board's shift registers set the clock limit, and none is published.
+  { ...ILI9486, name: "ili9486-rpi", wordBus: true, depths: [16], maxClockHz: Infinity },
+  {
+    name: "ili9341",
+    columns: 240,
+    rows: 320,
+    commands: sets.ILI9341_COMMANDS,
+    depths: [16, 18],
+    maxClockHz: 10e6,
+    overrun: "wrap",
+    takesShortWindows: true,
+    softResetKeepsMemory: true,
+    hasScanBits: true,
+    flipRegister: {
+      opcode: 0xf6,
+      initial: 0x01,
+      madctl: [[MY, MY], [MX, MX], [MV, MV], [BGR, BGR]],
+      overrunBit: 0x01,
+    },
+    wiring: ILI9488.wiring,
+    initMarks: ["CB x5", "CF x3", "ED x4", "EA x2", "E8 x3", "C5 3E 28", "B6 08 82 27"],
+  },
+  ST7789,
+  {
+    ...SITRONIX_RELATIVE,
+    name: "st7796",
+    columns: 320,
+    rows: 480,
+    commands: sets.ST7796_COMMANDS,
+    depths: [16, 18],
+    maxClockHz: 1e9 / 15,
+    hasScanBits: true,
+    wiring: ILI9488.wiring,
+    initMarks: ["F0 C3", "F0 96", "E8 x8"],
+  },
+  {
+    ...SITRONIX_RELATIVE,
+    name: "st7735",
+    columns: 132,
+    rows: 162,
+    commands: sets.ST7735_COMMANDS,
+    maxClockHz: 1e9 / 66,
+    wiring: { mirrored: false, colourOrder: "bgr", inverted: false },
+    initMarks: ["B1 x3", "B3 x6", "E0 x16", "C0 x3"],
+  },
+  {
+    ...SITRONIX_RELATIVE,
+    name: "gc9a01",
+    rows: 240,
+    commands: sets.GC9A01_COMMANDS,
+    maxClockHz: 100e6,
+    wiring: { mirrored: false, colourOrder: "bgr", inverted: true },
+    initMarks: ["FE x0", "EB 14", "F0 x6", "F2 x6"],
+  },
+];

@@ -1,0 +1,32 @@
+import type { BusEvent } from "../bus/events.ts";
+import type { CommandRecord } from "./command_record.ts";
+
+/** Watches a panel at work. Each hook costs only where an observer has it. */
+export interface PanelObserver {
+  /** A command has ended. The panel has not yet acted on whatever ended it. */
+  command?(command: CommandRecord): void;
+  /** The pixel at `index` in memory is being written, perhaps with the colour that it had. */
+  pixel?(index: number, before: number, after: number, command: CommandRecord): void;
+  /** The panel has acted on one run of bytes, which ended at `endNs`, and may look different. */
+  drew?(endNs: number): void;
+  /** The panel is about to act on an event. */
+  event?(event: BusEvent): void;
+}
+
+type Having<Hook extends keyof PanelObserver> = Required<Pick<PanelObserver, Hook>>[];
+
+/** A panel's observers, sorted by hook. */
+export class Observers {
+  readonly ofCommands: Having<"command"> = [];
+  readonly ofPixels: Having<"pixel"> = [];
+  readonly ofDrawing: Having<"drew"> = [];
+  readonly ofEvents: Having<"event"> = [];
+
+  add(observer: PanelObserver): void {
+    const complete = observer as Required<PanelObserver>;
+    if (observer.command) this.ofCommands.push(complete);
+    if (observer.pixel) this.ofPixels.push(complete);
+    if (observer.drew) this.ofDrawing.push(complete);
+    if (observer.event) this.ofEvents.push(complete);
+  }
+}

@@ -1,0 +1,112 @@
+import { formatBytes } from "../basics/units.ts";
+import { type Batch, visitBatch } from "../bus/batch.ts";
+import { wordAt } from "./command_record.ts";
+import { type Controller, CONTROLLERS, ILI9488 } from "./controllers.ts";
+import type { Display } from "./display.ts";
+import * as op from "./opcodes.ts";
+import { type AddressWindow, colmodFor, type Modes, UNSET, wholeWindow } from "./registers.ts";
+
+const ENOUGH_COMMANDS = 300;
+const ENOUGH_BYTES = 1 << 20;
+const KEPT_BYTES = 40;
+/** Stands for a pulse of the reset line among the opcodes. */
+const RESET_PULSE = -2;
+
+interface Sent {
+  readonly opcode: number;
+  readonly parameters: number[];
+}
+
+/** How a panel stood when a recording began in mid-run. */
+export interface LateStart {
+  readonly modes: Partial<Modes>;
+  readonly window: AddressWindow;
+}
+
+/** The first commands of a recording, and what they tell of the panel. */
+export class Opening {
+  readonly #sent: Sent[] = [];
+  #bytes = 0;
+
+  get isComplete(): boolean {
+    return this.#sent.length >= ENOUGH_COMMANDS || this.#bytes >= ENOUGH_BYTES;
+  }
+
+  add(batch: Batch): void {
+    visitBatch(batch, {
+      run: (bytes, isData) => {
+        if (this.isComplete) return;
+        this.#bytes += bytes.length;
+        const open = this.#sent.at(-1)?.parameters;
+        if (isData) open?.push(...bytes.subarray(0, KEPT_BYTES - open.length));
+        else this.#sent.push({ opcode: bytes[0], parameters: [] });
+      },
+      event: (event) => {
+        if (event.kind !== "reset" || !event.active || this.isComplete) return;
+        this.#sent.push({ opcode: RESET_PULSE, parameters: [] });
+      },
+    });
+  }
+
+  /**
+   * The controller that the init sequence is clearly for. Any sign of the ILI9488 settles it,
+   * since taking one for a relative would excuse 16-bit pixels that it cannot show.
+   */
+  recogniseController(): Controller | undefined {
+    if (this.#isInWords()) return CONTROLLERS.find((controller) => controller.wordBus);
+    const seen = new Set(this.#sent.flatMap(({ opcode, parameters }) => [
+      formatBytes([opcode, ...parameters]),
+      `${formatBytes([opcode])} x${parameters.length}`,
+    ]));
+    const marksOf = (controller: Controller): number =>
+      controller.initMarks.filter((mark) => seen.has(mark)).length;
+    if (marksOf(ILI9488) > 0) return ILI9488;
+    const likely = CONTROLLERS.filter((one) => !one.wordBus && marksOf(one) >= 2);
+    return likely.length === 1 ? likely[0] : undefined;
+  }
+
+  /** Whether a reset or a wake-up comes before any drawing, so that nothing was missed. */
+  get beginsWithInit(): boolean {
+    const telling = [RESET_PULSE, op.SWRESET, op.SLPOUT, op.SLPIN, op.RAMWR, op.RAMWRC];
+    const first = this.#sent.find(({ opcode }) => telling.includes(opcode));
+    return first !== undefined && telling.indexOf(first.opcode) < 3;
+  }
+
+  /** The likeliest state of a panel that was already running: upright, and in true colours. */
+  assumeRunning(display: Display): LateStart {
+    const landscape = this.#highestEnd(op.CASET) > display.columns &&
+      this.#highestEnd(op.CASET) <= display.rows;
+    const turn = landscape ? op.MV | op.MX : 0;
+    const madctl = (display.mirrored ? turn ^ op.MX : turn) | (display.bgr ? op.BGR : 0);
+    const colmod = colmodFor(display.controller.depths[0]);
+    const modes = { asleep: false, displayOn: true, madctl, colmod, inverted: display.inverted };
+    return { modes, window: this.windowBeforeStart(display, madctl) };
+  }
+
+  /** An axis that the traffic sets is unknown until it does. One that it never sets is whole. */
+  windowBeforeStart({ columns, rows }: Display, madctl: number): AddressWindow {
+    const window = madctl & op.MV ? wholeWindow(rows, columns) : wholeWindow(columns, rows);
+    if (this.#highestEnd(op.CASET) >= 0) window.columnStart = UNSET;
+    if (this.#highestEnd(op.PASET) >= 0) window.pageStart = UNSET;
+    return window;
+  }
+
+  #highestEnd(opcode: number): number {
+    const windows = this.#sent.filter((sent) =>
+      sent.opcode === opcode && sent.parameters.length > 3
+    );
+    return Math.max(-1, ...windows.map(({ parameters }) => wordAt(parameters, 2)));
+  }
+
+  /** On a 16-bit board each opcode follows a zero or its own copy, and a window has 8 bytes. */
+  #isInWords(): boolean {
+    const windows = this.#sent.flatMap((sent, index) =>
+      sent.opcode === op.CASET && sent.parameters.length > 0 ? [index] : []
+    );
+    return windows.length > 0 && windows.every((index) => {
+      const before = this.#sent[index - 1];
+      return this.#sent[index].parameters.length === 8 && before?.parameters.length === 0 &&
+        (before.opcode === op.NOP || before.opcode === op.CASET);
+    });
+  }
+}

@@ -1,0 +1,52 @@
+import { fromRgb111, fromRgb444, fromRgb565, fromRgb666 } from "./colour.ts";
+import type { Depth } from "./controllers.ts";
+
+/** How a depth lies on the bus: groups of bytes that each hold a whole number of pixels. */
+export interface PixelFormat {
+  readonly groupBytes: number;
+  readonly groupPixels: number;
+  /** Turns the bytes from `at` into the first `count` places of `pixels`. */
+  unpack(bytes: Uint8Array, at: number, pixels: Int32Array, count: number): void;
+}
+
+export const PIXEL_FORMATS: Readonly<Record<Depth, PixelFormat>> = {
+  18: {
+    groupBytes: 3,
+    groupPixels: 1,
+    unpack(bytes, at, pixels, count): void {
+      for (let index = 0; index < count; index++, at += 3) {
+        pixels[index] = fromRgb666(bytes[at], bytes[at + 1], bytes[at + 2]);
+      }
+    },
+  },
+  16: {
+    groupBytes: 2,
+    groupPixels: 1,
+    unpack(bytes, at, pixels, count): void {
+      for (let index = 0; index < count; index++, at += 2) {
+        pixels[index] = fromRgb565(bytes[at], bytes[at + 1]);
+      }
+    },
+  },
+  12: {
+    groupBytes: 3,
+    groupPixels: 2,
+    unpack(bytes, at, pixels, count): void {
+      for (let index = 0; index < count; index += 2, at += 3) {
+        const middle = bytes[at + 1];
+        pixels[index] = fromRgb444(bytes[at] >> 4, bytes[at] & 15, middle >> 4);
+        pixels[index + 1] = fromRgb444(middle & 15, bytes[at + 2] >> 4, bytes[at + 2] & 15);
+      }
+    },
+  },
+  3: {
+    groupBytes: 1,
+    groupPixels: 2,
+    unpack(bytes, at, pixels, count): void {
+      for (let index = 0; index < count; index += 2, at++) {
+        pixels[index] = fromRgb111(bytes[at] >> 3);
+        pixels[index + 1] = fromRgb111(bytes[at]);
+      }
+    },
+  },
+};

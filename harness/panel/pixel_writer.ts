@@ -1,0 +1,175 @@
+import { UNKNOWN } from "./colour.ts";
+import type { CommandRecord } from "./command_record.ts";
+import type { Depth } from "./controllers.ts";
+import type { FrameMemory } from "./memory.ts";
+import type { Observers } from "./observer.ts";
+import { MV, MX, MY } from "./opcodes.ts";
+import { PIXEL_FORMATS, type PixelFormat } from "./pixel_formats.ts";
+import { type AddressWindow, UNSET } from "./registers.ts";
+
+/** The window as RAMWR picked it up, and how far the write has come. */
+export interface WritePointer extends AddressWindow {
+  column: number;
+  page: number;
+  /** It has been right through the window at least once. */
+  filled: boolean;
+  /** The bytes of an unfinished group of pixels. */
+  readonly pending: Uint8Array;
+  pendingBytes: number;
+  /** The MADCTL that steered the last pixel, which says which way up the picture is. */
+  drawnMadctl: number;
+}
+
+/** Small enough to stay in the first-level cache, and even, for formats that come in pairs. */
+const CHUNK_PIXELS = 1920;
+
+/** Turns the data of memory writes into pixels, and steers them into memory. */
+export class PixelWriter {
+  readonly pointer: WritePointer = {
+    columnStart: UNSET,
+    columnEnd: 0,
+    pageStart: UNSET,
+    pageEnd: 0,
+    column: 0,
+    page: 0,
+    filled: false,
+    pending: new Uint8Array(3),
+    pendingBytes: 0,
+    drawnMadctl: UNSET,
+  };
+  /** How many columns and pages memory has under the present MADCTL. */
+  columns = 0;
+  pages = 0;
+  readonly #chunk = new Int32Array(CHUNK_PIXELS);
+  readonly #memory: FrameMemory;
+  readonly #command: CommandRecord;
+  readonly #observers: Observers;
+  #format: PixelFormat = PIXEL_FORMATS[18];
+  #isDefined = true;
+  #madctl = 0;
+  #wraps = false;
+
+  constructor(memory: FrameMemory, command: CommandRecord, observers: Observers) {
+    this.#memory = memory;
+    this.#command = command;
+    this.#observers = observers;
+  }
+
+  /** At a depth that the controller lacks, each pixel sent leaves an unknown one. */
+  configure(madctl: number, depth: Depth, isDefined: boolean, wraps: boolean): void {
+    const { columns, rows } = this.#memory;
+    [this.columns, this.pages] = madctl & MV ? [rows, columns] : [columns, rows];
+    this.#madctl = madctl;
+    this.#format = PIXEL_FORMATS[depth];
+    this.#isDefined = isDefined;
+    this.#wraps = wraps;
+  }
+
+  /** RAMWR. */
+  restart(window: AddressWindow): void {
+    const pointer = this.pointer;
+    pointer.column = pointer.columnStart = window.columnStart;
+    pointer.page = pointer.pageStart = window.pageStart;
+    pointer.columnEnd = window.columnEnd;
+    pointer.pageEnd = window.pageEnd;
+    pointer.filled = false;
+    pointer.pendingBytes = 0;
+  }
+
+  write(bytes: Uint8Array, from: number, to: number): void {
+    const format = this.#format;
+    const { groupBytes, groupPixels } = format;
+    while (this.pointer.pendingBytes > 0 && from < to) this.#addPending(bytes[from++]);
+    while (to - from >= groupBytes) {
+      const groups = Math.min((to - from) / groupBytes | 0, CHUNK_PIXELS / 2);
+      format.unpack(bytes, from, this.#chunk, groups * groupPixels);
+      this.#store(0, groups * groupPixels);
+      from += groups * groupBytes;
+    }
+    while (from < to) this.#addPending(bytes[from++]);
+  }
+
+  /** Takes a split group a byte at a time. Two bytes of three complete a 12-bit pixel. */
+  #addPending(byte: number): void {
+    const pointer = this.pointer;
+    const { groupBytes, groupPixels, unpack } = this.#format;
+    const before = pointer.pendingBytes * groupPixels / groupBytes | 0;
+    pointer.pending[pointer.pendingBytes++] = byte;
+    const after = pointer.pendingBytes * groupPixels / groupBytes | 0;
+    if (pointer.pendingBytes === groupBytes) pointer.pendingBytes = 0;
+    if (after === before) return;
+    unpack(pointer.pending, 0, this.#chunk, groupPixels);
+    this.#store(before, after);
+  }
+
+  #store(from: number, to: number): void {
+    const pointer = this.pointer;
+    const command = this.#command;
+    command.pixels += to - from;
+    if (!isWritable(pointer)) return;
+    if (!this.#isDefined) this.#chunk.fill(UNKNOWN, from, to);
+    pointer.drawnMadctl = this.#madctl;
+    while (from < to) {
+      if (pointer.filled && !this.#wraps) {
+        command.pixelsSurplus += to - from;
+        return;
+      }
+      const count = Math.min(to - from, pointer.columnEnd - pointer.column + 1);
+      const room = pointer.page < this.pages ? this.columns - pointer.column : 0;
+      const inside = Math.max(0, Math.min(count, room));
+      if (inside > 0) this.#storeSpan(from, inside);
+      command.pixelsOutside += count - inside;
+      if (pointer.filled) command.pixelsSurplus += count;
+      from += count;
+      advance(pointer, count);
+    }
+  }
+
+  /** Stores pixels along the column counter: the exchange comes first, and then the flips. */
+  #storeSpan(from: number, count: number): void {
+    const memory = this.#memory;
+    const madctl = this.#madctl;
+    const exchanged = (madctl & MV) !== 0;
+    let column = exchanged ? this.pointer.page : this.pointer.column;
+    let row = exchanged ? this.pointer.column : this.pointer.page;
+    if (madctl & MX) column = memory.columns - 1 - column;
+    if (madctl & MY) row = memory.rows - 1 - row;
+    const direction = madctl & (exchanged ? MY : MX) ? -1 : 1;
+    const step = exchanged ? direction * memory.columns : direction;
+    const first = row * memory.columns + column;
+    if (this.#observers.ofPixels.length > 0) this.#report(from, count, first, step);
+
+    const pixels = memory.pixels;
+    const chunk = this.#chunk;
+    for (let at = from, index = first; at < from + count; at++, index += step) {
+      pixels[index] = chunk[at];
+    }
+    const back = direction < 0 ? count - 1 : 0;
+    if (exchanged) memory.markWritten(column, column, row - back, row - back + count - 1);
+    else memory.markWritten(column - back, column - back + count - 1, row, row);
+  }
+
+  #report(from: number, count: number, first: number, step: number): void {
+    const pixels = this.#memory.pixels;
+    for (const observer of this.#observers.ofPixels) {
+      for (let at = from, index = first; at < from + count; at++, index += step) {
+        observer.pixel(index, pixels[index], this.#chunk[at], this.#command);
+      }
+    }
+  }
+}
+
+/** No datasheet says what a window that runs backwards does, so its pixels are dropped. */
+export function isWritable(window: AddressWindow): boolean {
+  return window.columnStart !== UNSET && window.pageStart !== UNSET &&
+    window.columnStart <= window.columnEnd && window.pageStart <= window.pageEnd;
+}
+
+function advance(pointer: WritePointer, count: number): void {
+  pointer.column += count;
+  if (pointer.column <= pointer.columnEnd) return;
+  pointer.column = pointer.columnStart;
+  if (++pointer.page <= pointer.pageEnd) return;
+  pointer.page = pointer.pageStart;
+  pointer.filled = true;
+}

@@ -1,0 +1,120 @@
+// Events as lines of text. The text log is made of these, and a trace's blocks hold them too.
+
+import { isLabel } from "../basics/limits.ts";
+import { EXACT, formatFrequency, parseFrequency } from "../basics/units.ts";
+import { type BusSignal, DEFAULT_LABEL } from "../bus/events.ts";
+
+interface Spelling<Kind extends BusSignal["kind"]> {
+  /** Shown when a line cannot be read. */
+  readonly example: string;
+  write(signal: Extract<BusSignal, { kind: Kind }>): string;
+  /** Reads what follows the line's first word. */
+  read(rest: string): Extract<BusSignal, { kind: Kind }> | undefined;
+}
+
+const hertz = (hz: number): string => formatFrequency(hz, EXACT);
+
+function count(text: string, max: number): number | undefined {
+  return /^\d+(\.\d+)?$/.test(text) && Number(text) <= max ? Number(text) : undefined;
+}
+
+function counted<T>(text: string, max: number, make: (count: number) => T): T | undefined {
+  const value = count(text, max);
+  return value === undefined ? undefined : make(value);
+}
+
+/** JSON with no `#` in it, since that would start a comment. */
+export function toCommentSafeJson(value: unknown): string {
+  return JSON.stringify(value).replaceAll("#", "\\u0023");
+}
+
+function readLabel(rest: string): unknown {
+  try {
+    return rest.startsWith('"') ? JSON.parse(rest) : rest || DEFAULT_LABEL;
+  } catch {
+    return undefined;
+  }
+}
+
+const SPELLINGS: { readonly [Kind in BusSignal["kind"]]: Spelling<Kind> } = {
+  "reset": {
+    example: "reset low",
+    write: ({ active }) => active ? "low" : "high",
+    read: (rest) =>
+      /^(low|high|0|1)$/i.test(rest) ? { kind: "reset", active: /^[l0]/i.test(rest) } : undefined,
+  },
+  "frame": {
+    example: "frame menu",
+    write: ({ label }) => /^[\w-]+$/.test(label) ? label : toCommentSafeJson(label),
+    read: (rest) => {
+      const label = readLabel(rest);
+      return isLabel(label) ? { kind: "frame", label } : undefined;
+    },
+  },
+  "tone": {
+    example: "tone 440Hz",
+    write: ({ hz }) => hz === 0 ? "off" : `${hz}Hz`,
+    read: (rest) => {
+      const hz = /^off$/i.test(rest) ? 0 : Number(rest.replace(/\s*hz$/i, "") || NaN);
+      const read = hz >= 0 && hz < Infinity ? hz : parseFrequency(rest);
+      return read === undefined ? undefined : { kind: "tone", hz: read };
+    },
+  },
+  "clock": {
+    example: "clock 8MHz",
+    write: ({ hz }) => hertz(hz),
+    read: (rest) => {
+      const hz = count(rest, 1e12) ?? parseFrequency(rest);
+      return hz ? { kind: "clock", hz } : undefined;
+    },
+  },
+  "idle": { example: "idle", write: () => "", read: (rest) => rest ? undefined : { kind: "idle" } },
+  "broken-byte": {
+    example: "broken-byte 5",
+    write: ({ bits }) => String(bits),
+    read: (rest) => counted(rest, 16, (bits) => ({ kind: "broken-byte", bits })),
+  },
+  "dc-glitch": {
+    example: "dc-glitch 7",
+    write: ({ bits }) => String(bits),
+    read: (rest) => counted(rest, 16, (bits) => ({ kind: "dc-glitch", bits })),
+  },
+  "edge-race": {
+    example: "edge-race 90",
+    write: ({ percent }) => String(Math.round(percent)),
+    read: (rest) => counted(rest, 100, (percent) => ({ kind: "edge-race", percent })),
+  },
+  "dead-line": {
+    example: "dead-line cs",
+    write: ({ line }) => line,
+    read: (rest) => {
+      const line = (["sck", "cs", "dc"] as const).find((name) => name === rest.toLowerCase());
+      return line && { kind: "dead-line", line };
+    },
+  },
+  "undersampled": {
+    example: "undersampled 24MHz 20MHz lost",
+    write: ({ sampleHz, clockHz, edgesLost }) =>
+      `${hertz(sampleHz)} ${hertz(clockHz)} ${edgesLost ? "lost" : "kept"}`,
+    read: (rest) => {
+      const [, samples, clock, edges] = /^(\S+)\s+(\S+)\s+(lost|kept)$/i.exec(rest) ?? ["", "", ""];
+      const [sampleHz, clockHz] = [parseFrequency(samples), parseFrequency(clock)];
+      if (sampleHz === undefined || clockHz === undefined) return undefined;
+      return { kind: "undersampled", sampleHz, clockHz, edgesLost: /lost/i.test(edges) };
+    },
+  },
+};
+
+export const SIGNAL_WORDS: readonly string[] = Object.keys(SPELLINGS);
+
+export function writeSignal(signal: BusSignal): string {
+  const spelling = SPELLINGS[signal.kind] as Spelling<BusSignal["kind"]>;
+  return `${signal.kind} ${spelling.write(signal)}`.trimEnd();
+}
+
+/** How to read the lines that begin with `word`, if it is the name of an event. */
+export function signalSpelling(
+  word: string,
+): { readonly example: string; read(rest: string): BusSignal | undefined } | undefined {
+  return Object.hasOwn(SPELLINGS, word) ? SPELLINGS[word as BusSignal["kind"]] : undefined;
+}

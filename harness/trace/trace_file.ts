@@ -1,0 +1,97 @@
+import * as v from "valibot";
+import { messageOf } from "../basics/errors.ts";
+import { bytesOf, formatHash, hash64 } from "../basics/hash.ts";
+import { validate } from "../basics/schema.ts";
+import type { Source } from "../basics/source.ts";
+import type { Batch } from "../bus/batch.ts";
+import type { BusHeader, Recording } from "../bus/recording.ts";
+import { BlockPacker, unpackBlock } from "./block.ts";
+import { headerSchema, storedHeader } from "./header_schema.ts";
+import { damagedTrace, readRecords, RecordWriter, type TraceRecord } from "./records.ts";
+
+/** A hash of batches just as they came. Equal digests mean equal traffic, times and events. */
+export class TrafficDigest {
+  #hash = 0n;
+
+  add({ bytes, offsets, isData, startNs, endNs, events }: Batch): void {
+    const columns = [bytes, offsets, isData, startNs, endNs, encodeJson(events)];
+    for (const column of columns) this.#hash = hash64(bytesOf(column), this.#hash);
+  }
+
+  toString(): string {
+    return formatHash(this.#hash);
+  }
+}
+
+/** The bytes of a `.trace` file. */
+export async function* writeTrace(recording: Recording): AsyncGenerator<Uint8Array, void> {
+  const writer = new RecordWriter();
+  const packer = new BlockPacker();
+  const digest = new TrafficDigest();
+  yield writer.preamble();
+  yield writer.record("H", encodeJson(storedHeader(recording.header)));
+  for await (const batch of recording.batches()) {
+    digest.add(batch);
+    for (const block of packer.add(batch)) yield writer.record("B", block);
+  }
+  for (const block of packer.flush()) yield writer.record("B", block);
+  yield writer.record("E", encodeJson({ digest: String(digest) }));
+}
+
+/** A trace that has been checked from end to end. */
+export interface Trace extends Recording {
+  /** The `TrafficDigest` of what was written to it. */
+  readonly digest: string;
+}
+
+/** Checks every record first, so that a damaged file gives no frame at all. */
+export async function openTrace(source: Source): Promise<Trace> {
+  let header!: BusHeader;
+  let digest!: string;
+  for await (const record of readRecords(source)) {
+    if (record.kind === "H") header = await readJson(source, record, headerSchema);
+    if (record.kind === "E") ({ digest } = await readJson(source, record, endSchema));
+  }
+  return {
+    header,
+    digest,
+    async *batches(): AsyncGenerator<Batch, void> {
+      for await (const load of traceBlocks(source)) yield load();
+    },
+  };
+}
+
+/** For each block, a function that unpacks it. Keeping these keeps the trace compressed. */
+export async function* traceBlocks(source: Source): AsyncGenerator<() => Promise<Batch>, void> {
+  for await (const record of readRecords(source)) {
+    if (record.kind === "B") yield () => readContent(source, record, unpackBlock);
+  }
+}
+
+const endSchema = v.object({ digest: v.string() });
+
+async function readJson<T>(
+  source: Source,
+  record: TraceRecord,
+  schema: v.GenericSchema<unknown, T>,
+): Promise<T> {
+  const parse = (bytes: Uint8Array): unknown => JSON.parse(new TextDecoder().decode(bytes));
+  return validate(schema, await readContent(source, record, parse), source.name);
+}
+
+async function readContent<T>(
+  source: Source,
+  record: TraceRecord,
+  parse: (content: Uint8Array) => T,
+): Promise<T> {
+  const content = await record.unpack();
+  try {
+    return parse(content);
+  } catch (error) {
+    throw damagedTrace(source, record.offset, `a record is malformed (${messageOf(error)})`);
+  }
+}
+
+function encodeJson(value: unknown): Uint8Array {
+  return new TextEncoder().encode(JSON.stringify(value));
+}

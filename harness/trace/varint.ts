@@ -1,0 +1,64 @@
+// Whole numbers up to 2^53 in LEB128: seven bits a byte, lowest first. The libraries for this
+// stop at 32 bits or allocate for each number, and a trace has three numbers a run.
+
+import { joinBytes } from "../basics/source.ts";
+
+const LONGEST = 8;
+
+export class VarintWriter {
+  #bytes = new Uint8Array(1024);
+  #length = 0;
+
+  write(value: number): void {
+    if (this.#length + LONGEST > this.#bytes.length) {
+      this.#bytes = joinBytes([this.#bytes, this.#bytes]);
+    }
+    for (; value > 0x7fffffff; value = Math.floor(value / 0x80)) {
+      this.#bytes[this.#length++] = value % 0x80 | 0x80;
+    }
+    let small = value | 0;
+    for (; small >= 0x80; small >>= 7) this.#bytes[this.#length++] = small | 0x80;
+    this.#bytes[this.#length++] = small;
+  }
+
+  /** Hands over what was written, and starts again. */
+  take(): Uint8Array {
+    const written = this.#bytes.slice(0, this.#length);
+    this.#length = 0;
+    return written;
+  }
+}
+
+export class VarintReader {
+  position = 0;
+  readonly #bytes: Uint8Array;
+
+  constructor(bytes: Uint8Array) {
+    this.#bytes = bytes;
+  }
+
+  read(): number {
+    const bytes = this.#bytes;
+    const at = this.position;
+    if (at + 1 >= bytes.length) return this.#readLong();
+    const first = bytes[at];
+    if (first < 0x80) {
+      this.position = at + 1;
+      return first;
+    }
+    const second = bytes[at + 1];
+    if (second >= 0x80) return this.#readLong();
+    this.position = at + 2;
+    return first & 0x7f | second << 7;
+  }
+
+  #readLong(): number {
+    const end = Math.min(this.position + LONGEST, this.#bytes.length);
+    for (let value = 0, scale = 1; this.position < end; scale *= 0x80) {
+      const byte = this.#bytes[this.position++];
+      value += (byte & 0x7f) * scale;
+      if (byte < 0x80) return value;
+    }
+    throw new RangeError("a number in it is cut off");
+  }
+}
