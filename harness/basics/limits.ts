@@ -18,3 +18,10 @@ export function isLabel(text: unknown): text is string {
   return typeof text === "string" && text.length > 0 && text.length <= MAX_LABEL_CHARACTERS &&
     text === text.trim() && !/[\p{Cc}\u2028\u2029]/u.test(text);
 }
+
+/** The members of a capture's archive: a terabyte of sigrok's 4 MiB chunks needs 250,000. */
+export const MAX_ARCHIVE_MEMBERS = 250_000;
+/** One sample of a sigrok session or of bare samples. */
+export const MAX_SAMPLE_BYTES = 64;
+/** A `.sr` that spiglass writes. */
+export const MAX_EXPORT_SAMPLES = 500e9;

@@ -1,0 +1,88 @@
+import { edgesOf } from "../edge_list.ts";
+import type { CaptureOptions } from "../options.ts";
+import { samplesOnFallingEdge } from "../sampling/sampler.ts";
+import type { Channel, Waveform } from "../waveform.ts";
+import { chooseByCommands, chooseByShape, hasSureChipSelect } from "./choose.ts";
+import { findCut } from "./framing.ts";
+import { BUS_ROLES, type Candidates, type Reading, readingsOf } from "./readings.ts";
+import { lanesIn, Survey } from "./survey.ts";
+
+/** Changes looked at before the signals may decide: an init and some drawing. */
+const FEWEST_CHANGES = 20_000;
+/** How far to look for a CS that has not moved yet: past a full screen of 18-bit pixels. */
+const CHANGES_TO_FIND_CS = 10_000_000;
+/** How far to look for any command at all. */
+const MOST_CHANGES = 40_000_000;
+
+export interface Search {
+  readonly waveform: Waveform;
+  readonly options: CaptureOptions;
+  /** The channel in each lane. */
+  readonly lanes: readonly Channel[];
+  /** What the hints allow, and then what the sure ones alone allow. */
+  readonly attempts: readonly Candidates[];
+  /** The line that is known to be RESET, or 0. */
+  readonly rst: number;
+  readonly seeksReset: boolean;
+}
+
+export interface Outcome {
+  readonly survey: Survey;
+  /** One reading, or none, or several that the signals cannot choose between. */
+  readonly readings: Reading[];
+  /** Whether display commands bear them out. */
+  readonly isProven: boolean;
+}
+
+/** Reads as little of the capture as will settle its wiring. */
+export async function searchSignals(search: Search): Promise<Outcome> {
+  const { waveform, options, lanes, attempts } = search;
+  const clocks = attempts.reduce((lines, { sck }) => lines | sck.lines, 0);
+  const survey = new Survey(clocks, samplesOnFallingEdge(options) ? -1 : 0);
+  const isGiven = attempts.length === 1 && !search.seeksReset && leavesNoChoice(attempts[0]);
+  let nextLook = isGiven ? 1 : FEWEST_CHANGES;
+  for await (const edges of edgesOf(waveform.read(lanes))) {
+    survey.add(edges);
+    if (survey.changeCount < nextLook) continue;
+    nextLook = survey.changeCount + Math.min(2 * survey.changeCount, 2_000_000);
+    const outcome = judge(survey, search);
+    if (survey.changeCount >= MOST_CHANGES || isFinal(outcome, search, isGiven)) return outcome;
+  }
+  return judge(survey, search);
+}
+
+function leavesNoChoice(may: Candidates): boolean {
+  return BUS_ROLES.every((role) => lanesIn(may[role].lines).length <= (may[role].isKnown ? 1 : 0));
+}
+
+function judge(survey: Survey, { attempts, options }: Search): Outcome {
+  let hinted: Reading[] | undefined;
+  for (const may of attempts) {
+    const all = readingsOf(survey, may, options);
+    const readings = chooseByCommands(all);
+    if (readings.length > 0) return { survey, readings, isProven: true };
+    hinted ??= all;
+  }
+  return { survey, readings: chooseByShape(hinted!, attempts[0]), isProven: false };
+}
+
+function isFinal(
+  { survey, readings, isProven }: Outcome,
+  search: Search,
+  isGiven: boolean,
+): boolean {
+  if (readings.length !== 1) return isProven && survey.changeCount >= CHANGES_TO_FIND_CS;
+  const [reading] = readings;
+  const isAligned = findCut(reading, survey.firstLevel, search.rst).isSettled;
+  if (isGiven) {
+    const knowsWords = reading.dc !== 0 || isProven || reading.words.stops >= 100;
+    return isAligned && knowsWords;
+  }
+  if (!isProven) return false;
+  const { lines, isKnown } = search.attempts[0].cs;
+  const active = search.options.csActiveHigh ? survey.firstLevel : ~survey.firstLevel;
+  const mayYetSelect = reading.cs !== 0 || (lines & active & ~survey.moved) !== 0;
+  const knowsCs = hasSureChipSelect(reading) || (isKnown && lanesIn(lines).length <= 1) ||
+    !mayYetSelect;
+  return (isAligned && knowsCs) || survey.changeCount >= CHANGES_TO_FIND_CS;
+}

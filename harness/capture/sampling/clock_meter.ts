@@ -1,0 +1,67 @@
+/** How many words are averaged, and how many must agree before the clock is said to change. */
+const AVERAGED_WORDS = 512;
+const AGREEING_WORDS = 8;
+/** Words whose length is within this share of the mean, give or take a sample, have its clock. */
+const TOLERANCE = 0.1;
+/** A new estimate is looked for no more often than this, which bounds the cost on a ragged clock. */
+const REST_WORDS = 32;
+
+/** Measures the clock from the time between each word's first and last sampling edges. */
+export class ClockMeter {
+  /** The ticks in a clock period, erring on the long side. 0 until it is known. */
+  periodTicks = 0;
+  #shortest = Infinity;
+  #longest = -Infinity;
+  #rest = 0;
+
+  constructor(private readonly periodsInWord: number, private readonly ticksPerSample = 0) {}
+
+  fits(spanTicks: number): boolean {
+    return spanTicks >= this.#shortest && spanTicks <= this.#longest;
+  }
+
+  /** Looks ahead from a word that does not fit, and tells whether the clock has changed. */
+  retune(firstTicks: Float64Array, lastTicks: Float64Array, from: number, count: number): boolean {
+    if (this.#rest-- > 0) return false;
+    const span = lastTicks[from] - firstTicks[from];
+    const slack = this.#slack(span);
+    let [sum, agreeing, least, most] = [0, 0, span, span];
+    const to = Math.min(count, from + AVERAGED_WORDS);
+    for (let word = from; word < to; word++) {
+      const other = lastTicks[word] - firstTicks[word];
+      if (Math.abs(other - span) <= slack) {
+        sum += other;
+        agreeing++;
+        least = Math.min(least, other);
+        most = Math.max(most, other);
+      } else if (word < from + AGREEING_WORDS && this.periodTicks > 0) return false;
+    }
+    if (sum === 0 || (agreeing < AGREEING_WORDS && this.periodTicks > 0)) return false;
+    const mean = sum / agreeing;
+    this.periodTicks = (mean + this.#doubt(mean, most - least, agreeing)) / this.periodsInWord;
+    this.#shortest = mean - this.#slack(mean);
+    this.#longest = mean + this.#slack(mean);
+    this.#rest = agreeing < AGREEING_WORDS ? 0 : Math.min(REST_WORDS, agreeing >> 4);
+    return true;
+  }
+
+  #slack(spanTicks: number): number {
+    return spanTicks * TOLERANCE + this.ticksPerSample;
+  }
+
+  /** How far sampling may have shortened the mean span. */
+  #doubt(mean: number, spread: number, words: number): number {
+    const sample = this.ticksPerSample;
+    if (words < AGREEING_WORDS) return Math.max(sample, spread);
+    if (spread > mean * 1e-6) return 1.5 * spread / Math.sqrt(words);
+    // Equal spans may all be rounded the same way, unless the clock is a whole number of samples.
+    const samplesInPeriod = mean / this.periodsInWord / sample;
+    return Math.abs(samplesInPeriod - Math.round(samplesInPeriod)) > 1e-3 ? sample : 0;
+  }
+}
+
+/** Rounds down to three digits, so that a crystal's error never takes a clock over a limit. */
+export function statedHz(hz: number): number {
+  const unit = 10 ** (Math.floor(Math.log10(hz * (1 + 1e-6))) - 2);
+  return Math.floor(hz * (1 + 1e-6) / unit) * unit;
+}

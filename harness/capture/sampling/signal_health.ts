@@ -1,0 +1,153 @@
+import { NS_PER_S } from "../../basics/units.ts";
+import type { BusSignal } from "../../bus/events.ts";
+import type { LevelBlock, Waveform } from "../waveform.ts";
+import { statedHz } from "./clock_meter.ts";
+
+/** A little under 3, since 8 MHz from an RC oscillator on a 24 MHz analyser is fine. */
+const LEAST_SAMPLES_A_CLOCK = 2.85;
+const PERIODS_TO_JUDGE = 56;
+/** MOSI races the clock if it changes within this share of a period after the sampling edge. */
+const RACE_SHARE_OF_PERIOD = 0.15;
+const RACING_PERCENT = 75;
+const CHANGES_TO_JUDGE = 64;
+const FEWEST_CHANGES_TO_JUDGE = 6;
+/** Stray edges leave a bit or two over, where lost edges leave most of a byte. */
+const MOST_STRAY_BITS = 2;
+
+/** What the clock and MOSI did during one word. */
+interface Shape {
+  /** When each sampling edge came. */
+  readonly edges: number[];
+  /** When MOSI changed, after the first of them. */
+  readonly changes: number[];
+  shortestPulse: number;
+  shortestStep: number;
+}
+
+/** Looks closely at some of the words, for a race on the sampling edge and for undersampling. */
+export class SignalHealth {
+  #sampleTicks: number;
+  #periods = 0;
+  #periodTicks = 0;
+  #changes = 0;
+  #races = 0;
+  #raceReported = false;
+  #tooFewSamples = false;
+  #sawMissingEdge = false;
+  #sawShortWord = false;
+  #lossReported = false;
+
+  /** `sckIdle` is the clock's bit as it is just before a sampling edge. */
+  constructor(
+    private readonly waveform: Waveform,
+    private readonly lines: { sck: number; sckIdle: number; mosi: number },
+    private readonly report: (signal: BusSignal) => void,
+  ) {
+    this.#sampleTicks = waveform.ticksPerSample ?? Infinity;
+  }
+
+  /** Studies the samples from one sampling edge to a later one. */
+  inspect(block: LevelBlock, from: number, to: number): void {
+    if (this.#lossReported) return;
+    const shape = this.#shapeOf(block, from, to);
+    const periods = shape.edges.slice(1).map((tick, edge) => tick - shape.edges[edge]);
+    if (periods.length === 0) return;
+    // A list of edges with no stated rate was sampled at least as finely as its shortest step.
+    if (!this.waveform.ticksPerSample) {
+      this.#sampleTicks = Math.min(this.#sampleTicks, shape.shortestStep);
+    }
+    const shortest = Math.min(...periods);
+    const regular = periods.filter((period) => period <= shortest + 1.1 * this.#sampleTicks);
+    this.#periods += regular.length;
+    this.#periodTicks += regular.reduce((sum, period) => sum + period);
+    const skipsABeat = periods.some((period) => period >= 1.6 * shortest) &&
+      regular.length < periods.length;
+    if (skipsABeat && shape.shortestPulse <= 1.1 * this.#sampleTicks) this.#sawMissingEdge = true;
+    this.#studyChanges(shape, shortest);
+    this.#judge(PERIODS_TO_JUDGE, CHANGES_TO_JUDGE);
+  }
+
+  /** CS or D/C moved after `bits` bits of a word. */
+  misframed(bits: number): void {
+    if (bits > MOST_STRAY_BITS || this.#tooFewSamples) this.#sawShortWord = true;
+    this.#judge(PERIODS_TO_JUDGE, CHANGES_TO_JUDGE);
+  }
+
+  finish(): void {
+    this.#judge(7, FEWEST_CHANGES_TO_JUDGE);
+  }
+
+  #shapeOf({ samples, ticks }: LevelBlock, from: number, to: number): Shape {
+    const { sck, sckIdle, mosi } = this.lines;
+    let clockMoved = ticks ? ticks[from] : from;
+    let anyMoved = clockMoved;
+    const shape: Shape = {
+      edges: [clockMoved],
+      changes: [],
+      shortestPulse: Infinity,
+      shortestStep: Infinity,
+    };
+    for (let at = from + 1; at <= to; at++) {
+      const changed = (samples[at] ^ samples[at - 1]) & (sck | mosi);
+      if (changed === 0) continue;
+      const tick = ticks ? ticks[at] : at;
+      if (tick > anyMoved) shape.shortestStep = Math.min(shape.shortestStep, tick - anyMoved);
+      anyMoved = tick;
+      if (changed & mosi) shape.changes.push(tick);
+      if (!(changed & sck)) continue;
+      shape.shortestPulse = Math.min(shape.shortestPulse, tick - clockMoved);
+      clockMoved = tick;
+      if ((samples[at] & sck) !== sckIdle) shape.edges.push(tick);
+    }
+    return shape;
+  }
+
+  #studyChanges({ edges, changes }: Shape, period: number): void {
+    let edge = 0;
+    let previous = -Infinity;
+    for (const tick of changes) {
+      while (edges[edge + 1] <= tick) edge++;
+      this.#changes++;
+      if (tick - edges[edge] <= RACE_SHARE_OF_PERIOD * period) this.#races++;
+      // Two bits, a sample or two apart, with no edge for the first: the clock is aliased.
+      if (previous > edges[edge] && tick - previous <= 2.1 * this.#sampleTicks) {
+        this.#sawMissingEdge = true;
+      }
+      previous = tick;
+    }
+  }
+
+  #judge(enoughPeriods: number, enoughChanges: number): void {
+    if (this.#lossReported) return;
+    if (this.#sawMissingEdge && this.#sawShortWord) {
+      this.#lossReported = true;
+      return this.#reportUndersampling(2 * this.#sampleTicks, true);
+    }
+    if (this.#periods >= enoughPeriods) {
+      const period = this.#periodTicks / this.#periods;
+      this.#periods = this.#periodTicks = 0;
+      const tooFew = period < LEAST_SAMPLES_A_CLOCK * (this.waveform.ticksPerSample ?? 0);
+      if (tooFew && !this.#tooFewSamples) this.#reportUndersampling(period, false);
+      this.#tooFewSamples ||= tooFew;
+    }
+    if (this.#changes < enoughChanges) return;
+    const percent = Math.round(100 * this.#races / this.#changes);
+    this.#changes = this.#races = 0;
+    // With too few samples, a change that is in good time can share a sample with the edge.
+    const blameless = this.#tooFewSamples || this.#sawMissingEdge;
+    if (percent < RACING_PERCENT || this.#raceReported || blameless) return;
+    this.#raceReported = true;
+    this.report({ kind: "edge-race", percent });
+  }
+
+  #reportUndersampling(periodTicks: number, edgesLost: boolean): void {
+    const { nsPerTick } = this.waveform;
+    const ticksPerSecond = nsPerTick > 0 ? NS_PER_S / nsPerTick : 0;
+    this.report({
+      kind: "undersampled",
+      sampleHz: Math.round(ticksPerSecond / this.#sampleTicks),
+      clockHz: ticksPerSecond && statedHz(ticksPerSecond / periodTicks),
+      edgesLost,
+    });
+  }
+}
