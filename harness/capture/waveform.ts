@@ -9,6 +9,9 @@ export type Role = typeof ROLES[number];
 /** Levels travel as 32-bit integers, so one reading gives this many channels at most. */
 export const MAX_READ_CHANNELS = 32;
 
+/** Far beyond any real capture, and far enough below infinity for arithmetic to be safe. */
+export const MAX_TICK = 1e21;
+
 export interface Channel {
   readonly name: string;
   /** What the analyser calls it, and what `--pins` takes. */

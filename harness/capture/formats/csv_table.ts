@@ -1,0 +1,193 @@
+import { inferSchema, initParser, type Parser } from "udsv";
+import { InputError } from "../../basics/errors.ts";
+import { MAX_LINE_CHARACTERS } from "../../basics/limits.ts";
+import type { Source } from "../../basics/source.ts";
+import { textChunks } from "../../basics/text.ts";
+import { formatCount } from "../../basics/units.ts";
+import type { Progress } from "../options.ts";
+import { checkChannelCount } from "../waveform.ts";
+
+const SEPARATORS = ["\t", ";", "|", ","];
+/** The header must be among the first lines. */
+const MOST_PREAMBLE_LINES = 200;
+/** Rows parsed at once: few enough that their cells die young. */
+const PIECE_CHARACTERS = 1 << 16;
+const COMMENT = /^"?[;#]/;
+const BLANK = /^[\s,;|"]*$/;
+const TIME_HEADER = /^(start_time|time ?[[(].*[\])])$/i;
+const FIRST_CELL = /^-?\d[\w.,:+-]*$/;
+const LATER_CELL = /^([01x]?|0x[\da-f]+)$/i;
+export const EXPORT_AGAIN = "Export it again, and give the file just as the analyser wrote it.";
+
+/** Rows that stood on successive lines, from line `line` on. */
+export interface Rows {
+  readonly cells: string[][];
+  readonly line: number;
+}
+
+/** A CSV file of any dialect. */
+export interface Table {
+  readonly name: string;
+  /** The comments and titles above the header. */
+  readonly preamble: string;
+  /** Trimmed. They are all empty if there is no header. */
+  readonly columns: readonly string[];
+  /** The first rows, with their cells trimmed. */
+  readonly preview: readonly string[][];
+  /** The cells are not trimmed, and some rows may be blank. */
+  rows(onProgress?: Progress): AsyncIterable<Rows>;
+}
+
+export function isBlank(cells: readonly string[]): boolean {
+  return BLANK.test(cells.join(""));
+}
+
+function parserFor(separator: string, count: number): Parser {
+  const schema = inferSchema("a\n", { col: separator, row: "\n", encl: '"', header: () => [] });
+  return initParser({ ...schema, trim: false, cols: new Array(count).fill(schema.cols[0]) });
+}
+
+/** One line's cells, however many it has, without those that are empty at its end. */
+function cellsOf(place: string, line: string, separator: string): string[] {
+  const count = line.split(separator).length;
+  checkChannelCount(place, count - 1);
+  // The library wants a fixed count, and separators inside quotes make the true one smaller.
+  const padded = line.replace(/(^|[,;|\t]) +"/g, '$1"') + separator.repeat(count + 1);
+  const [row = []] = parse(parserFor(separator, count + 1), `${padded}\n`);
+  const cells = row.slice(0, count).map((cell) => cell.trim());
+  return cells.slice(0, cells.findLastIndex((cell) => cell !== "") + 1);
+}
+
+function parse(parser: Parser, text: string): string[][] {
+  return parser.stringArrs<string[]>(text);
+}
+
+/** The source's text in pieces of whole lines, each ended by a line feed. */
+async function* linePieces(source: Source, onProgress?: Progress): AsyncGenerator<string> {
+  let rest = "";
+  let read = 0;
+  for await (const chunk of textChunks(source)) {
+    for (let at = 0; at < chunk.length; at += PIECE_CHARACTERS) {
+      let text = rest + chunk.slice(at, at + PIECE_CHARACTERS);
+      if (text.includes("\r")) text = text.replaceAll("\r\n", "\n").replace(/\r(?!$)/g, "\n");
+      const end = text.lastIndexOf("\n") + 1;
+      rest = text.slice(end);
+      if (rest.length > MAX_LINE_CHARACTERS) {
+        const cause = `a line is over ${formatCount(MAX_LINE_CHARACTERS)} characters long`;
+        throw new InputError(source.name, cause, EXPORT_AGAIN);
+      }
+      if (end > 0) yield text.slice(0, end);
+    }
+    onProgress?.(Math.min(1, (read += chunk.length) / source.size));
+  }
+  if (rest !== "") yield `${rest.replace("\r", "")}\n`;
+}
+
+interface Shape {
+  readonly separator: string;
+  /** The lines before the first row. */
+  readonly skip: number;
+  readonly header: string[] | undefined;
+}
+
+/** Finds a header that names a time, or else the first row of levels and the line above it. */
+function shapeOf(place: string, lines: string[]): Shape {
+  let above: string | undefined;
+  for (const [index, line] of lines.entries()) {
+    if (COMMENT.test(line) && !/time/i.test(line.slice(0, 40)) || BLANK.test(line)) continue;
+    for (const separator of SEPARATORS) {
+      const cells = cellsOf(place, line, separator);
+      if (cells.length < 2) continue;
+      if (cells.some((cell) => TIME_HEADER.test(cell))) {
+        return { separator, skip: index + 1, header: cells };
+      }
+      if (FIRST_CELL.test(cells[0]) && cells.slice(1).every((cell) => LATER_CELL.test(cell))) {
+        const header = cellsOf(place, above ?? "", separator);
+        return {
+          separator,
+          skip: index,
+          header: header.length >= cells.length ? header : undefined,
+        };
+      }
+      if (/^time$/i.test(cells[0])) return { separator, skip: index + 1, header: cells };
+    }
+    if (!COMMENT.test(line)) above = line;
+  }
+  throw new InputError(place, "no header or row of levels was found near its start", EXPORT_AGAIN);
+}
+
+export async function openTable(source: Source): Promise<Table> {
+  const { name } = source;
+  let lines: string[] = [];
+  for await (const piece of linePieces(source)) {
+    lines = lines.concat(piece.slice(0, -1).split("\n", MOST_PREAMBLE_LINES - lines.length));
+    if (lines.length >= MOST_PREAMBLE_LINES) break;
+  }
+  const { separator, skip, header } = shapeOf(name, lines);
+  const body = lines.slice(skip).filter((line) => !BLANK.test(line) && !COMMENT.test(line));
+  if (body.length === 0) throw new InputError(name, "it has a header but no rows", EXPORT_AGAIN);
+  const firstCells = body.map((line) => cellsOf(name, line, separator));
+  const columns = header ?? firstCells[0].map(() => "");
+  const pad = (cells: string[]): string[] => columns.map((_, column) => cells[column] ?? "");
+  const reader = new RowReader(name, separator, columns.length, body[0]);
+  return {
+    name,
+    preamble: lines.slice(0, skip).join("\n"),
+    columns,
+    preview: firstCells.map(pad),
+    async *rows(onProgress): AsyncGenerator<Rows> {
+      let line = 1;
+      for await (let text of linePieces(source, onProgress)) {
+        for (; line <= skip && text !== ""; line++) text = text.slice(text.indexOf("\n") + 1);
+        const cells = reader.read(text, line);
+        yield { cells, line };
+        line += cells.length;
+      }
+    },
+  };
+}
+
+/** Gives a row for every line. */
+class RowReader {
+  readonly #parser: Parser;
+  /** Spreadsheets add empty cells at the end of each row. */
+  readonly #count: number;
+
+  constructor(
+    private readonly name: string,
+    private readonly separator: string,
+    private readonly columnCount: number,
+    firstRow: string,
+  ) {
+    const filled = cellsOf(name, firstRow, separator).length;
+    const tail = firstRow.slice(firstRow.split("").findLastIndex((one) => !BLANK.test(one)) + 1);
+    const trailing = tail.split(separator).length - 1;
+    this.#count = Math.max(columnCount, filled + trailing);
+    this.#parser = parserFor(separator, this.#count);
+  }
+
+  read(text: string, firstLine: number): string[][] {
+    let lineCount = 0;
+    for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lineCount++;
+    const rows = parse(this.#parser, text);
+    const last = this.#count - 1;
+    const isRegular = rows.length === lineCount &&
+      rows.every((row) =>
+        last < this.columnCount ? !row[last].includes(this.separator) : BLANK.test(row[last])
+      );
+    if (isRegular) return rows;
+    return text.split("\n", lineCount).map((line, index) =>
+      this.#readLine(line, firstLine + index)
+    );
+  }
+
+  #readLine(line: string, number: number): string[] {
+    const place = `${this.name}, line ${number}`;
+    const cells = COMMENT.test(line) ? [] : cellsOf(place, line, this.separator);
+    if (cells.length > this.columnCount) {
+      const cause = `the row has ${cells.length} cells, for ${this.columnCount} columns`;
+      throw new InputError(place, cause, `Decimal commas need ; between cells. ${EXPORT_AGAIN}`);
+    }
+    return Array.from({ length: this.columnCount }, (_, column) => cells[column] ?? "");
+  }
+}
