@@ -86,6 +86,13 @@ export class BatchBuilder {
     this.#endNs[this.#runCount - 1] = endNs;
   }
 
+  /** Like `data`, for `source[from]` up to `source[to]`, which must not be empty. */
+  dataRange(source: Uint8Array, from: number, to: number, startNs: number, endNs: number): void {
+    if (to - from > 64) return this.repeatData(source.subarray(from, to), 1, startNs, endNs);
+    if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
+    for (let at = from; at < to; at++) this.#append(source[at], endNs);
+  }
+
   /** The bus paused: the next data byte begins a run of its own. */
   pause(): void {
     this.#dataRunIsOpen = false;

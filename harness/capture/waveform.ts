@@ -43,7 +43,7 @@ export interface Levels {
   readonly blocks: AsyncIterable<LevelBlock>;
 }
 
-/** Samples, of which the last holds until the next block. */
+/** Samples, of which the last holds until the next block. Copy any that must outlive that. */
 export interface LevelBlock {
   readonly samples: Uint8Array;
   /** When each sample was taken. Without it they are a tick apart, from `startTick`. */

@@ -1,6 +1,5 @@
 import { Uint8ArrayReader, ZipWriter } from "@zip.js/zip.js/lib/zip-core-custom.js";
-import { promisify } from "node:util";
-import { crc32, deflateRaw } from "node:zlib";
+import { crc32, deflateRawSync } from "node:zlib";
 import { isFlat } from "../formats/samples.ts";
 import type { Channel } from "../waveform.ts";
 
@@ -39,27 +38,24 @@ function metadataOf({ channels, width, sampleHz }: Session): string {
   ].join("\n");
 }
 
-async function pack(content: Uint8Array): Promise<Packed> {
-  const bytes = promisify(deflateRaw)(content, { level: DEFLATE_LEVEL, chunkSize: 1 << 20 });
-  return { crc32: crc32(content), uncompressedSize: content.length, bytes: await bytes };
+function pack(content: Uint8Array): Packed {
+  const bytes = new Uint8Array(deflateRawSync(content, { level: DEFLATE_LEVEL }));
+  return { bytes, crc32: crc32(content), uncompressedSize: content.length };
 }
 
-/** The members in order. Each is deflated on another thread while the next is being drawn. */
 async function* members(session: Session): AsyncGenerator<[string, Packed]> {
   const encoder = new TextEncoder();
-  yield ["version", await pack(encoder.encode("2"))];
-  let waiting: [string, Promise<Packed>] = ["metadata", pack(encoder.encode(metadataOf(session)))];
-  const flatChunks = new Map<string, Promise<Packed>>();
+  yield ["version", pack(encoder.encode("2"))];
+  yield ["metadata", pack(encoder.encode(metadataOf(session)))];
+  // An idle bus gives the same chunk over and over.
+  let idle: { key: string; packed: Packed } | undefined;
   let count = 0;
   for await (const chunk of session.chunks) {
-    const flat = isFlat(chunk, session.width) &&
+    const key = isFlat(chunk, session.width) &&
       `${chunk.length} ${chunk.subarray(0, session.width).toHex()}`;
-    const packed = flat && flatChunks.get(flat) || pack(chunk);
-    if (flat && flatChunks.size < 16) flatChunks.set(flat, packed);
-    yield [waiting[0], await waiting[1]];
-    waiting = [`logic-1-${++count}`, packed];
+    if (key && key !== idle?.key) idle = { key, packed: pack(chunk) };
+    yield [`logic-1-${++count}`, key ? idle!.packed : pack(chunk)];
   }
-  yield [waiting[0], await waiting[1]];
 }
 
 /** Samples as a sigrok session, `.sr`. */
@@ -75,7 +71,7 @@ export async function* packSession(session: Session): AsyncGenerator<Uint8Array>
     lastModDate: MEMBER_DATE,
   });
   for await (const [name, { bytes, ...declared }] of members(session)) {
-    await zip.add(name, new Uint8ArrayReader(new Uint8Array(bytes)), declared);
+    await zip.add(name, new Uint8ArrayReader(bytes), declared);
     yield* written.splice(0);
   }
   await zip.close();

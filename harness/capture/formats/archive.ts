@@ -1,18 +1,22 @@
 import { type FileEntry, Reader, ZipReader } from "@zip.js/zip.js/lib/zip-core-custom.js";
 import { Buffer } from "node:buffer";
-import { pipeline } from "node:stream";
-import { promisify } from "node:util";
-import { crc32, createInflateRaw, inflateRaw } from "node:zlib";
+
+import { setImmediate } from "node:timers";
+import { crc32, createInflateRaw } from "node:zlib";
 import { InputError, messageOf, quote } from "../../basics/errors.ts";
 import { MAX_ARCHIVE_MEMBERS, MAX_METADATA_BYTES } from "../../basics/limits.ts";
 import { collectBytes, readRange, type Source } from "../../basics/source.ts";
 import { formatCount } from "../../basics/units.ts";
+import { type Failure, type Inflated, Inflater } from "./inflater.ts";
 
 const STORED = 0;
 const DEFLATED = 8;
 /** A member up to this size is inflated in one call, and a larger one as a stream. */
 const WHOLE_MEMBER_BYTES = 5 << 20;
 const STREAM_CHUNK_BYTES = 1 << 20;
+/** A worker repays its start-up on this many bytes. */
+const WORKER_BYTES = 96 << 20;
+const MEMBERS_AHEAD = 2;
 const SAVE_AGAIN = "Save or copy the capture again.";
 
 class SourceReader extends Reader<Source> {
@@ -27,11 +31,10 @@ class SourceReader extends Reader<Source> {
   }
 }
 
-/** A member that is being inflated on another thread. */
 interface Unpacking {
   readonly entry: FileEntry;
   readonly packed: Uint8Array;
-  readonly bytes: Promise<Uint8Array>;
+  readonly result: Promise<Inflated | Failure>;
 }
 
 /** A ZIP file. zip.js finds the members, and zlib, which is several times faster, inflates them. */
@@ -78,18 +81,36 @@ export class Archive {
     return new TextDecoder().decode(await collectBytes(this.read([name])));
   }
 
-  /** The members' bytes, end to end. Each is inflated while the one before is being used. */
+  /** The members' bytes, end to end. In a long reading, a worker inflates a few members ahead. */
   async *read(names: readonly string[]): AsyncGenerator<Uint8Array> {
-    let waiting: Unpacking | undefined;
-    for (const name of names) {
+    using inflater = new Inflater();
+    const ahead: Unpacking[] = [];
+    let latest: Unpacking | undefined;
+    const isLong = this.sizeOf(names) >= WORKER_BYTES;
+    for (const [index, name] of names.entries()) {
       const entry = this.#entry(name);
       const isSmall = Math.max(entry.uncompressedSize, entry.compressedSize) <= WHOLE_MEMBER_BYTES;
-      const next = isSmall ? await this.#unpack(entry, waiting) : undefined;
-      if (waiting) yield await waiting.bytes;
-      waiting = next;
+      if (isSmall) ahead.push(latest = await this.#unpack(entry, inflater, latest));
+      while (ahead.length > (isSmall && inflater.isParallel ? MEMBERS_AHEAD : 0)) {
+        yield await this.#bytesOf(ahead.shift()!);
+      }
       if (!isSmall) yield* this.#stream(entry);
+      else if (isLong && index === 0) inflater.startWorker();
+      // A worker's messages arrive only between tasks.
+      if (isLong && !inflater.isParallel) await new Promise((resolve) => setImmediate(resolve));
     }
-    if (waiting) yield await waiting.bytes;
+    for (const unpacking of ahead) yield await this.#bytesOf(unpacking);
+  }
+
+  /** Like `read`, but frees each chunk when the next is asked for, sooner than the collector would. */
+  async *lend(names: readonly string[]): AsyncGenerator<Uint8Array> {
+    let lent: Uint8Array | undefined;
+    for await (const chunk of this.read(names)) {
+      const { buffer } = lent ?? chunk;
+      const isSpent = buffer !== chunk.buffer && lent!.length > STREAM_CHUNK_BYTES;
+      if (isSpent) (buffer as ArrayBuffer).transfer(0);
+      yield lent = chunk;
+    }
   }
 
   damaged(name: string, cause: string): InputError {
@@ -118,7 +139,7 @@ export class Archive {
     return this.source.stream(start, start + entry.compressedSize);
   }
 
-  async #unpack(entry: FileEntry, before?: Unpacking): Promise<Unpacking> {
+  async #unpack(entry: FileEntry, inflater: Inflater, before?: Unpacking): Promise<Unpacking> {
     const packed = await collectBytes(await this.#packed(entry));
     const size = entry.uncompressedSize;
     // An idle bus gives the same member over and over.
@@ -126,21 +147,23 @@ export class Archive {
       before?.entry.crc32 === entry.crc32 && before?.entry.uncompressedSize === size &&
       Buffer.compare(before.packed, packed) === 0
     ) return before;
-    const inflated: Promise<Uint8Array> = entry.compressionMethod === STORED
-      ? Promise.resolve(packed)
-      : promisify(inflateRaw)(packed, { chunkSize: size + 64, maxOutputLength: size + 1 });
-    const bytes = inflated.then((whole) => {
-      this.#check(entry, whole.length, crc32(whole));
-      return plain(whole);
-    }, (thrown) => Promise.reject(this.#unreadable(entry, thrown)));
-    // A reader that stops early never asks for it.
-    bytes.catch(() => {});
-    return { entry, packed, bytes };
+    const result = entry.compressionMethod === STORED
+      ? Promise.resolve({ bytes: packed, crc: crc32(packed) })
+      : inflater.inflate(packed, size);
+    return { entry, packed, result };
+  }
+
+  async #bytesOf({ entry, result }: Unpacking): Promise<Uint8Array> {
+    const inflated = await result;
+    if ("message" in inflated) throw this.#unreadable(entry, inflated);
+    this.#check(entry, inflated.bytes.length, inflated.crc);
+    return inflated.bytes;
   }
 
   async *#stream(entry: FileEntry): AsyncGenerator<Uint8Array> {
+    const { pipeline } = await import("node:stream");
     const packed = await this.#packed(entry);
-    const options = { chunkSize: STREAM_CHUNK_BYTES, highWaterMark: 4 * STREAM_CHUNK_BYTES };
+    const options = { chunkSize: STREAM_CHUNK_BYTES };
     const chunks: AsyncIterable<Uint8Array> = entry.compressionMethod === STORED
       ? packed
       : pipeline(packed.values(), createInflateRaw(options), () => {});
@@ -151,10 +174,11 @@ export class Archive {
         size += chunk.length;
         if (size > entry.uncompressedSize) break;
         crc = crc32(chunk, crc);
-        yield plain(chunk);
+        // The hot loops stay fast if they see one class of array, and never a `Buffer`.
+        yield new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
       }
     } catch (thrown) {
-      throw this.#unreadable(entry, thrown);
+      throw this.#unreadable(entry, thrown as Failure);
     }
     this.#check(entry, size, crc);
   }
@@ -171,13 +195,8 @@ export class Archive {
     return this.damaged(filename, `it unpacks to more than the ${declared} bytes that it declares`);
   }
 
-  #unreadable(entry: FileEntry, thrown: unknown): InputError {
-    if ((thrown as { code?: string }).code === "ERR_BUFFER_TOO_LARGE") return this.#tooLarge(entry);
-    return this.damaged(entry.filename, `it cannot be unpacked (${messageOf(thrown)})`);
+  #unreadable(entry: FileEntry, { code, message }: Failure): InputError {
+    if (code === "ERR_BUFFER_TOO_LARGE") return this.#tooLarge(entry);
+    return this.damaged(entry.filename, `it cannot be unpacked (${message})`);
   }
-}
-
-/** The hot loops stay fast if they see one class of array only, and never a `Buffer`. */
-function plain(bytes: Uint8Array): Uint8Array {
-  return new Uint8Array(bytes.buffer, bytes.byteOffset, bytes.length);
 }

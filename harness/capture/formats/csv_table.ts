@@ -1,6 +1,6 @@
-import { inferSchema, initParser, type Parser } from "udsv";
+import { inferSchema, initParser } from "udsv";
 import { InputError } from "../../basics/errors.ts";
-import { MAX_LINE_CHARACTERS } from "../../basics/limits.ts";
+import { MAX_CHANNELS, MAX_LINE_CHARACTERS } from "../../basics/limits.ts";
 import type { Source } from "../../basics/source.ts";
 import { textChunks } from "../../basics/text.ts";
 import { formatCount } from "../../basics/units.ts";
@@ -42,24 +42,25 @@ export function isBlank(cells: readonly string[]): boolean {
   return BLANK.test(cells.join(""));
 }
 
-function parserFor(separator: string, count: number): Parser {
-  const schema = inferSchema("a\n", { col: separator, row: "\n", encl: '"', header: () => [] });
-  return initParser({ ...schema, trim: false, cols: new Array(count).fill(schema.cols[0]) });
+/** The rows of `text`, which ends with a line feed, if each has `count` cells. */
+function parse(text: string, separator: string, count: number): string[][] {
+  // Text with no quotes is read much faster if the library is told so.
+  const encl = text.includes('"') ? '"' : "";
+  const schema = inferSchema("a\n", { col: separator, row: "\n", encl, header: () => [] });
+  const parser = initParser({ ...schema, cols: new Array(count).fill(schema.cols[0]) });
+  const rows: string[][] = [];
+  // Given the text whole, the library never returns if the last row is short. As a stream it does.
+  parser.chunk<string[]>(text, parser.stringArrs, (row) => void rows.push(row));
+  return rows;
 }
 
 /** One line's cells, however many it has, without those that are empty at its end. */
 function cellsOf(place: string, line: string, separator: string): string[] {
-  const count = line.split(separator).length;
+  const count = line.split(separator, MAX_CHANNELS + 2).length;
   checkChannelCount(place, count - 1);
-  // The library wants a fixed count, and separators inside quotes make the true one smaller.
-  const padded = line.replace(/(^|[,;|\t]) +"/g, '$1"') + separator.repeat(count + 1);
-  const [row = []] = parse(parserFor(separator, count + 1), `${padded}\n`);
-  const cells = row.slice(0, count).map((cell) => cell.trim());
+  const [row = []] = parse(`${line.replace(/(^|[,;|\t]) "/g, '$1"')}\n`, separator, count);
+  const cells = row.map((cell) => cell.trim());
   return cells.slice(0, cells.findLastIndex((cell) => cell !== "") + 1);
-}
-
-function parse(parser: Parser, text: string): string[][] {
-  return parser.stringArrs<string[]>(text);
 }
 
 /** The source's text in pieces of whole lines, each ended by a line feed. */
@@ -149,8 +150,7 @@ export async function openTable(source: Source): Promise<Table> {
 
 /** Gives a row for every line. */
 class RowReader {
-  readonly #parser: Parser;
-  /** Spreadsheets add empty cells at the end of each row. */
+  /** The cells in a line. Spreadsheets add empty ones at its end. */
   readonly #count: number;
 
   constructor(
@@ -159,26 +159,24 @@ class RowReader {
     private readonly columnCount: number,
     firstRow: string,
   ) {
-    const filled = cellsOf(name, firstRow, separator).length;
-    const tail = firstRow.slice(firstRow.split("").findLastIndex((one) => !BLANK.test(one)) + 1);
-    const trailing = tail.split(separator).length - 1;
-    this.#count = Math.max(columnCount, filled + trailing);
-    this.#parser = parserFor(separator, this.#count);
+    this.#count = Math.max(columnCount, firstRow.split(separator).length);
   }
 
   read(text: string, firstLine: number): string[][] {
     let lineCount = 0;
     for (let at = text.indexOf("\n"); at >= 0; at = text.indexOf("\n", at + 1)) lineCount++;
-    const rows = parse(this.#parser, text);
-    const last = this.#count - 1;
-    const isRegular = rows.length === lineCount &&
-      rows.every((row) =>
-        last < this.columnCount ? !row[last].includes(this.separator) : BLANK.test(row[last])
-      );
-    if (isRegular) return rows;
+    const rows = parse(text, this.separator, this.#count);
+    if (rows.length === lineCount && rows.every((row) => this.#isRegular(row))) return rows;
     return text.split("\n", lineCount).map((line, index) =>
       this.#readLine(line, firstLine + index)
     );
+  }
+
+  /** The library leaves the surplus of a long row in its last cell, or after it. */
+  #isRegular(row: string[]): boolean {
+    if (row.length > this.columnCount) return isBlank(row.slice(this.columnCount));
+    const last = row[row.length - 1];
+    return last.length === 1 || !last.includes(this.separator);
   }
 
   #readLine(line: string, number: number): string[] {

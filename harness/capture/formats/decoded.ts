@@ -3,6 +3,7 @@ import type { Batch } from "../../bus/batch.ts";
 import type { Recording } from "../../bus/recording.ts";
 import type { CaptureOptions, Progress } from "../options.ts";
 import { parsePins } from "../pins/names.ts";
+import { NO_CLOCK } from "../sampling/clock_meter.ts";
 import { DATA_BIT, WordQueue } from "../sampling/word_queue.ts";
 
 /** The values of a word, as an export calls them. */
@@ -113,7 +114,7 @@ async function* batchesOf(
   { mosi, dc, wordBits }: Fields,
   onProgress?: Progress,
 ): AsyncGenerator<Batch> {
-  const queue = new WordQueue(file.nsPerTick);
+  const queue = new WordQueue(file.nsPerTick, NO_CLOCK);
   const presumed = wordBits === 8 && dc === undefined ? DATA_BIT : 0;
   let lastTick = 0;
   let levelsSeen = 0;

@@ -14,6 +14,7 @@ export interface SampleFile {
   readonly sampleHz: number | undefined;
   /** For progress only. */
   readonly size: number;
+  /** A chunk need only last until the next is asked for. */
   chunks(): AsyncIterable<Uint8Array>;
 }
 
@@ -57,7 +58,7 @@ async function* sampleBlocks(file: SampleFile, onProgress?: Progress): AsyncGene
   for await (const chunk of file.chunks()) {
     const bytes = rest.length > 0 ? joinBytes([rest, chunk]) : chunk;
     const count = Math.floor(bytes.length / width);
-    rest = bytes.subarray(count * width);
+    rest = bytes.slice(count * width);
     if (count === 0) continue;
     const samples = bytes.subarray(0, count * width);
     const startTick = endTick;

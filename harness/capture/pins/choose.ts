@@ -4,6 +4,8 @@ import { lanesIn } from "./survey.ts";
 /** A line that frames this many transfers is a chip select, and no backlight or power rail. */
 const SURE_SELECTIONS = 3;
 
+const FEWEST_DATA_MOVES = 8;
+
 export function hasSureChipSelect({ cs, words }: Reading): boolean {
   return cs !== 0 && words.selections >= SURE_SELECTIONS;
 }
@@ -60,31 +62,50 @@ function restHasOwner({ excerpt, words, cs, csActive, sck, mosi, dc }: Reading):
   );
 }
 
+/** The share of transfers, or of bursts, that are whole words, if `fewest` or more are. */
+function fitOf({ words: { transfers, bursts } }: Reading, fewest = 2): number {
+  return Math.max(...[transfers, bursts].map(({ whole, fit }) => whole >= fewest ? fit : 0));
+}
+
+function dataMoves({ excerpt, mosi }: Reading): number {
+  return excerpt.moved.subarray(0, excerpt.count).reduce(
+    (sum, lines) => sum + (lines & mosi ? 1 : 0),
+    0,
+  );
+}
+
+function isFramed(reading: Reading): boolean {
+  return fitOf(reading) >= 0.6;
+}
+
+function isThreeWire(reading: Reading, readings: Reading[]): boolean {
+  const isTwin = ({ wordBits, sck, cs }: Reading): boolean =>
+    wordBits === 8 && sck === reading.sck && cs === reading.cs;
+  const twin = readings.find(isTwin);
+  return !twin || (fitOf(reading, 3) >= 0.8 && fitOf(twin) < 0.5);
+}
+
 /** For traffic with no known commands: the readings that have the shape of an SPI bus. */
 export function chooseByShape(readings: Reading[], may: Candidates): Reading[] {
-  const fit = ({ words }: Reading): number => words.cleanStops / (words.stops || 1);
-  const isPlausible = (reading: Reading): boolean => {
-    const { words, cs, dc, excerpt } = reading;
-    const isFramed = words.cleanStops >= 2 && fit(reading) >= 0.6;
-    const selectsAll = words.ends.length > 0 && words.selectedEdges >= 0.9 * excerpt.count;
-    return (isFramed || (may.sck.isKnown && may.mosi.isKnown)) &&
-      (cs === 0 || may.cs.isKnown || isFramed || selectsAll) &&
-      (dc === 0 || may.dc.isKnown || words.dcMoves >= 4 + 2 * words.dcMovesInside);
-  };
-  const isThreeWire = (reading: Reading): boolean =>
-    reading.wordBits === 9 && reading.words.cleanStops >= 3 && fit(reading) >= 0.8 &&
-    !readings.some((other) =>
-      other.wordBits === 8 && other.sck === reading.sck && other.cs === reading.cs &&
-      fit(other) >= 0.5
-    );
-  const hasChoiceOfWords = readings.some(({ wordBits }) => wordBits === 8);
-  const plausible = readings.filter((reading) =>
-    isPlausible(reading) && (reading.wordBits === 8 || !hasChoiceOfWords || isThreeWire(reading))
+  const selectsAll = ({ words, excerpt }: Reading): boolean =>
+    words.ends.length > 0 && words.selectedEdges >= 0.9 * excerpt.count;
+  const plausible = readings.filter((reading) => {
+    const { words, cs, dc, wordBits } = reading;
+    return (isFramed(reading) || (may.sck.isKnown && may.mosi.isKnown)) &&
+      (cs === 0 || may.cs.isKnown || isFramed(reading) || selectsAll(reading)) &&
+      (dc === 0 || may.dc.isKnown || words.dcMoves >= 4 + 2 * words.dcMovesInside) &&
+      (wordBits === 8 || isThreeWire(reading, readings));
+  });
+  const withMostLines = highest(plausible, (reading) => {
+    const hasCs = reading.cs !== 0 && (selectsAll(reading) || restHasOwner(reading));
+    const hasDc = reading.dc !== 0 || reading.wordBits === 9;
+    return (isFramed(reading) ? 4 : 0) + (hasDc ? 2 : 0) + (hasCs ? 1 : 0);
+  });
+  // RESET may move inside a word once or twice, which does not make it a rival to a busy line.
+  const busy = highest(withMostLines, (reading) => Math.min(FEWEST_DATA_MOVES, dataMoves(reading)));
+  const alike = Map.groupBy(
+    busy,
+    ({ sck, mosi, dc, words }) => `${sck} ${mosi} ${dc} ${words.selectedEdges}`,
   );
-  const fullest = highest(
-    plausible,
-    ({ cs, dc, wordBits }) => (dc || wordBits === 9 ? 2 : 0) + (cs ? 1 : 0),
-  );
-  const alike = Map.groupBy(fullest, (r) => `${r.sck} ${r.mosi} ${r.dc} ${r.words.selectedEdges}`);
   return [...alike.values()].flatMap(tightest);
 }

@@ -41,6 +41,33 @@ export function findCut(
   return { cutBits: votes.indexOf(Math.max(...votes)), isSettled };
 }
 
+/** Counts stretches of clock edges, and those among them that are whole words. */
+export class Lengths {
+  count = 0;
+  whole = 0;
+  #edges: number;
+
+  constructor(private readonly wordBits: number, cutBits: number) {
+    this.#edges = -cutBits;
+  }
+
+  get fit(): number {
+    return this.whole / (this.count || 1);
+  }
+
+  addEdge(): void {
+    this.#edges++;
+  }
+
+  end(): void {
+    if (this.#edges > 0) {
+      this.count++;
+      if (this.#edges % this.wordBits === 0) this.whole++;
+    }
+    this.#edges = 0;
+  }
+}
+
 /** An excerpt cut into words, and how well they fit it. */
 export interface Words {
   /** The last edge of each word. */
@@ -48,9 +75,10 @@ export interface Words {
   selectedEdges: number;
   /** How many times CS selected the display for a clock edge or more. */
   selections: number;
-  /** The releases of CS, or without it the pauses, and how many came between two words. */
-  stops: number;
-  cleanStops: number;
+  /** The stretches between two moves of CS. */
+  readonly transfers: Lengths;
+  /** The stretches between two pauses. */
+  readonly bursts: Lengths;
   /** The lines that moved inside a word. */
   movedInside: number;
   dcMoves: number;
@@ -63,8 +91,8 @@ export function cutWords(framing: Framing, cutBits: number): Words {
     ends: [],
     selectedEdges: 0,
     selections: 0,
-    stops: 0,
-    cleanStops: 0,
+    transfers: new Lengths(wordBits, cutBits),
+    bursts: new Lengths(wordBits, cutBits),
     movedInside: 0,
     dcMoves: 0,
     dcMovesInside: 0,
@@ -73,10 +101,8 @@ export function cutWords(framing: Framing, cutBits: number): Words {
   let isOpen = false;
   for (let edge = 0; edge <= count; edge++) {
     const lines = edge < count ? moved[edge] : framing.excerpt.pending;
-    if (isOpen && (cs ? lines & cs : edge < count && gaps[edge] === PAUSE)) {
-      words.stops++;
-      if (bits === 0) words.cleanStops++;
-    }
+    if (lines & cs) words.transfers.end();
+    if (lines & cs || (edge < count && gaps[edge] === PAUSE)) words.bursts.end();
     if (edge === count) break;
     const isSelected = (levels[edge] & cs) === csActive;
     if (lines & cs || !isSelected) [bits, isOpen] = [0, false];
@@ -84,6 +110,8 @@ export function cutWords(framing: Framing, cutBits: number): Words {
     if (!isOpen) words.selections++;
     isOpen = true;
     words.selectedEdges++;
+    words.transfers.addEdge();
+    words.bursts.addEdge();
     if (bits > 0 && gaps[edge] !== SPLICE) words.movedInside |= lines;
     if ((levels[edge] ^ levels[words.ends.at(-1) ?? edge]) & dc && bits === 0) words.dcMoves++;
     if (lines & dc && bits > 0) words.dcMovesInside++;
@@ -94,12 +122,13 @@ export function cutWords(framing: Framing, cutBits: number): Words {
   return words;
 }
 
-/** Whether a line moves as CS and D/C do: mostly a whole number of words after it last moved. */
-export function keepsToWords({ moved, count }: Excerpt, line: number): boolean {
+/** Whether a line moves as CS and D/C do: mostly in pauses, or whole words after it last did. */
+export function keepsToWords({ moved, gaps, count }: Excerpt, line: number): boolean {
   let [last, balance] = [-1, 1];
   for (let edge = 0; edge < count; edge++) {
     if (!(moved[edge] & line)) continue;
-    if (last >= 0) balance += (edge - last) % 8 === 0 || (edge - last) % 9 === 0 ? 1 : -1;
+    const keepsTime = (edge - last) % 8 === 0 || (edge - last) % 9 === 0 || gaps[edge] === PAUSE;
+    if (last >= 0) balance += keepsTime ? 1 : -1;
     last = edge;
   }
   return balance >= 0;

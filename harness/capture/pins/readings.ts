@@ -39,7 +39,7 @@ export function readingsOf(survey: Survey, may: Candidates, options: CaptureOpti
     const free = lanesIn(lines & ~used).map((lane) => 1 << lane);
     return isKnown ? free : free.filter((line) => survey.moved & line && fits(line));
   };
-  for (const sck of choices("sck", 0, () => true)) {
+  for (const sck of choices("sck", ~survey.clocks, () => true)) {
     const excerpt = survey.excerpts[31 - Math.clz32(sck)];
     const slow = lanesIn(survey.moved & (may.cs.lines | may.dc.lines))
       .reduce((mask, lane) => keepsToWords(excerpt, 1 << lane) ? mask | 1 << lane : mask, 0);

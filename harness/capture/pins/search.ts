@@ -14,6 +14,9 @@ const CHANGES_TO_FIND_CS = 10_000_000;
 /** How far to look for any command at all. */
 const MOST_CHANGES = 40_000_000;
 
+/** Words looked at to tell 8 bits from 9, where no command tells. */
+const WORDS_TO_TELL_SIZE = 500;
+
 export interface Search {
   readonly waveform: Waveform;
   readonly options: CaptureOptions;
@@ -44,9 +47,11 @@ export async function searchSignals(search: Search): Promise<Outcome> {
   for await (const edges of edgesOf(waveform.read(lanes))) {
     survey.add(edges);
     if (survey.changeCount < nextLook) continue;
-    nextLook = survey.changeCount + Math.min(2 * survey.changeCount, 2_000_000);
+    nextLook = survey.changeCount + Math.min(4 * survey.changeCount, 5_000_000);
     const outcome = judge(survey, search);
     if (survey.changeCount >= MOST_CHANGES || isFinal(outcome, search, isGiven)) return outcome;
+    const [first, rival] = outcome.readings;
+    if (outcome.isProven && !rival) survey.settle(first.sck, first.mosi);
   }
   return judge(survey, search);
 }
@@ -75,7 +80,8 @@ function isFinal(
   const [reading] = readings;
   const isAligned = findCut(reading, survey.firstLevel, search.rst).isSettled;
   if (isGiven) {
-    const knowsWords = reading.dc !== 0 || isProven || reading.words.stops >= 100;
+    const knowsWords = reading.dc !== 0 || isProven ||
+      reading.words.ends.length >= WORDS_TO_TELL_SIZE;
     return isAligned && knowsWords;
   }
   if (!isProven) return false;

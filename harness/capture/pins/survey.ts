@@ -34,7 +34,8 @@ export class Excerpt {
   #period = 0;
   #periodBefore = 0;
 
-  add(level: number, tick: number): void {
+  add(level: number, ticks: Float64Array, index: number): void {
+    const tick = ticks[index];
     if (this.count - this.#windowStart === WINDOW_EDGES) this.#endWindow();
     const at = this.count++;
     const period = tick - this.#tick;
@@ -79,12 +80,20 @@ export class Survey {
   moved = 0;
   changeCount = 0;
   readonly #fellAt = new Float64Array(32).fill(Infinity);
-  readonly #ticking: Excerpt[] = [];
+  #ticking: Excerpt[] = [];
+  #busy = 0;
 
   /** `clocks` are the lines that may be SCK, which samples as it leaves the level in `idle`. */
-  constructor(private readonly clocks: number, private readonly idle: number) {
+  constructor(public clocks: number, private readonly idle: number) {
     this.excerpts = [];
     for (const lane of lanesIn(clocks)) this.excerpts[lane] = new Excerpt();
+  }
+
+  /** Stops taking other lines for the clock, which makes the rest of the survey quicker. */
+  settle(sck: number, mosi: number): void {
+    this.#busy = sck | mosi;
+    this.clocks = sck;
+    this.#ticking = [this.excerpts[31 - Math.clz32(sck)]];
   }
 
   add({ levels, ticks }: Edges): void {
@@ -97,23 +106,24 @@ export class Survey {
       this.level = level;
       this.moved |= changed;
       for (let index = 0; index < ticking.length; index++) ticking[index].pending |= changed;
-      for (let rest = changed; rest !== 0; rest &= rest - 1) {
-        this.#lineMoved(31 - Math.clz32(rest & -rest), level, ticks[at]);
+      for (let rest = changed & ~this.#busy; rest !== 0; rest &= rest - 1) {
+        this.#timePulse(31 - Math.clz32(rest & -rest), level, ticks[at]);
+      }
+      for (let rest = changed & (level ^ this.idle) & this.clocks; rest !== 0; rest &= rest - 1) {
+        const excerpt = this.excerpts[31 - Math.clz32(rest & -rest)];
+        if (excerpt.count === 0) {
+          ticking.push(excerpt);
+          excerpt.pending = this.moved;
+        }
+        excerpt.add(level, ticks, at);
       }
     }
   }
 
-  #lineMoved(lane: number, level: number, tick: number): void {
+  #timePulse(lane: number, level: number, tick: number): void {
     if (level >>> lane & 1) {
       const low = tick - this.#fellAt[lane];
       if (low > this.longestLow[lane]) this.longestLow[lane] = low;
     } else this.#fellAt[lane] = tick;
-    if (!(((level ^ this.idle) & this.clocks) >>> lane & 1)) return;
-    const excerpt = this.excerpts[lane];
-    if (excerpt.count === 0) {
-      this.#ticking.push(excerpt);
-      excerpt.pending = this.moved;
-    }
-    excerpt.add(level, tick);
   }
 }

@@ -6,24 +6,39 @@ const TOLERANCE = 0.1;
 /** A new estimate is looked for no more often than this, which bounds the cost on a ragged clock. */
 const REST_WORDS = 32;
 
+export type Clock = Pick<ClockMeter, keyof ClockMeter>;
+
+/** For words whose clock cannot be measured. */
+export const NO_CLOCK: Clock = {
+  periodTicks: 0,
+  shortestSpan: -Infinity,
+  longestSpan: Infinity,
+  fits: () => true,
+  retune: () => false,
+};
+
 /** Measures the clock from the time between each word's first and last sampling edges. */
 export class ClockMeter {
   /** The ticks in a clock period, erring on the long side. 0 until it is known. */
   periodTicks = 0;
-  #shortest = Infinity;
-  #longest = -Infinity;
+  /** The spans of the words that have this clock. */
+  shortestSpan = Infinity;
+  longestSpan = -Infinity;
   #rest = 0;
 
   constructor(private readonly periodsInWord: number, private readonly ticksPerSample = 0) {}
 
   fits(spanTicks: number): boolean {
-    return spanTicks >= this.#shortest && spanTicks <= this.#longest;
+    return spanTicks >= this.shortestSpan && spanTicks <= this.longestSpan;
   }
 
   /** Looks ahead from a word that does not fit, and tells whether the clock has changed. */
   retune(firstTicks: Float64Array, lastTicks: Float64Array, from: number, count: number): boolean {
     if (this.#rest-- > 0) return false;
-    const span = lastTicks[from] - firstTicks[from];
+    // The first word of all may hold a stray edge, so the first estimate starts from a median.
+    const spans = lastTicks.slice(from, Math.min(count, from + (this.periodTicks ? 1 : 5)))
+      .map((tick, word) => tick - firstTicks[from + word]).sort();
+    const span = spans[spans.length - 1 >> 1];
     const slack = this.#slack(span);
     let [sum, agreeing, least, most] = [0, 0, span, span];
     const to = Math.min(count, from + AVERAGED_WORDS);
@@ -39,8 +54,8 @@ export class ClockMeter {
     if (sum === 0 || (agreeing < AGREEING_WORDS && this.periodTicks > 0)) return false;
     const mean = sum / agreeing;
     this.periodTicks = (mean + this.#doubt(mean, most - least, agreeing)) / this.periodsInWord;
-    this.#shortest = mean - this.#slack(mean);
-    this.#longest = mean + this.#slack(mean);
+    this.shortestSpan = mean - this.#slack(mean);
+    this.longestSpan = mean + this.#slack(mean);
     this.#rest = agreeing < AGREEING_WORDS ? 0 : Math.min(REST_WORDS, agreeing >> 4);
     return true;
   }

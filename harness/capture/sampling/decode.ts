@@ -11,12 +11,10 @@ import {
   ROLES,
   type Waveform,
 } from "../waveform.ts";
-import { ClockMeter } from "./clock_meter.ts";
+import { ClockMeter, NO_CLOCK } from "./clock_meter.ts";
 import { Sampler } from "./sampler.ts";
+import { PIECE_SAMPLES } from "./shifter.ts";
 import { WordQueue } from "./word_queue.ts";
-
-/** Samples fed at once: few enough that batches stay near their usual size. */
-const PIECE_SAMPLES = 1 << 16;
 
 /** Finds the display's lines in a waveform, and gives their traffic. */
 export async function decodeWaveform(
@@ -50,7 +48,7 @@ async function* sample(
   const masks: Record<Role, number> = { sck: 0, mosi: 0, cs: 0, dc: 0, rst: 0, marker: 0 };
   roles.forEach((role, lane) => masks[role] = 1 << (levels.width === 1 ? levels.bits[lane] : lane));
   const { nsPerTick, ticksPerSample } = waveform;
-  const clock = nsPerTick > 0 ? new ClockMeter(wordBits - 1, ticksPerSample) : undefined;
+  const clock = nsPerTick > 0 ? new ClockMeter(wordBits - 1, ticksPerSample) : NO_CLOCK;
   const queue = new WordQueue(nsPerTick, clock);
   const sampler = new Sampler(waveform, { masks, wordBits, cutBits }, options, queue);
   const pieceOf = pieceMaker(levels);
@@ -75,14 +73,16 @@ function pieceMaker(levels: Levels): (block: LevelBlock, from: number, to: numbe
   const narrow = new Uint8Array(PIECE_SAMPLES);
   return ({ samples, ticks, startTick, endTick }, from, to) => {
     const count = to - from;
+    const isReady = width === 1 && samples.byteOffset % 4 === 0;
     if (width > 1) narrow.fill(0, 0, count);
+    else if (!isReady) narrow.set(samples.subarray(from, to));
     for (const { offset, table } of lanes) {
       for (let index = 0, at = from * width + offset; index < count; index++, at += width) {
         narrow[index] |= table[samples[at]];
       }
     }
     return {
-      samples: width > 1 ? narrow.subarray(0, count) : samples.subarray(from, to),
+      samples: isReady ? samples.subarray(from, to) : narrow.subarray(0, count),
       ticks: ticks?.subarray(from, to),
       startTick: startTick + from,
       endTick,

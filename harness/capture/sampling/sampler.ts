@@ -1,14 +1,15 @@
-import { DEFAULT_LABEL } from "../../bus/events.ts";
+import { type BusSignal, DEFAULT_LABEL } from "../../bus/events.ts";
 import type { CaptureOptions } from "../options.ts";
-import { type LevelBlock, type Role, viewOf, type Waveform } from "../waveform.ts";
+import type { LevelBlock, Waveform } from "../waveform.ts";
+import { type Masks, Shifter } from "./shifter.ts";
 import { SignalHealth } from "./signal_health.ts";
 import { DATA_BIT, type WordQueue } from "./word_queue.ts";
 
-/** Multiplies a byte's mask out over the four samples of a 32-bit word. */
-const FOUR_SAMPLES = 0x01010101;
 /** The first words are all inspected, and then one in this many. It is prime, to miss no pattern. */
 const WORDS_ALWAYS_INSPECTED = 256;
-const INSPECTION_INTERVAL = 509;
+const INSPECTION_INTERVAL = 1021;
+/** Lines settle one by one at power-up, which can leave this many bits before the first word. */
+const MOST_SETTLING_BITS = 2;
 
 export function samplesOnFallingEdge({ spiMode }: CaptureOptions): boolean {
   return spiMode === 1 || spiMode === 2;
@@ -21,38 +22,34 @@ export function reversed(byte: number): number {
 }
 
 export interface SamplerSetup {
-  /** Each line's bit in a one-byte sample, or 0 for a line that is absent. */
-  readonly masks: Readonly<Record<Role, number>>;
+  readonly masks: Masks;
   readonly wordBits: number;
   /** The bits that remain of a word that the start of the capture cut. */
   readonly cutBits: number;
 }
 
-/** The panel's serial input: shifts MOSI in on the clock's edges, and reports what goes wrong. */
+/** The panel's serial input: follows CS, D/C and RESET, and reports what goes wrong. */
 export class Sampler {
-  readonly #masks: SamplerSetup["masks"];
+  readonly #masks: Masks;
+  readonly #shifter: Shifter;
   readonly #health: SignalHealth;
   readonly #sckIdle: number;
   readonly #csActive: number;
-  readonly #lsbFirst: boolean;
-  /** The value that `#shift` reaches with a word's last bit. */
-  readonly #full: number;
-  /** The bit that makes a word data where there is no D/C to say so. */
-  readonly #presumedData: number;
+  /** What each value of a word's low 9 bits means, before D/C is added. */
+  readonly #meanings: Uint16Array;
   #block: LevelBlock = { samples: new Uint8Array(), startTick: 0, endTick: 0 };
-  #level = -1;
-  /** The bits so far, behind a leading 1. */
-  #shift: number;
-  /** Where this word's first edge is in the block. -1 if it was earlier, at `#firstTick`. */
-  #firstAt = -1;
+  #started = false;
+  /** When the first edge came, of a word that began before this block. */
   #firstTick = 0;
   #wordIsCut: boolean;
   #glitchBits = 0;
-  #wordsExamined = 0;
+  #wordsInspected = 0;
   #untilInspection = 0;
-  /** The lines that have changed. The clock's changes are noted only until the first word. */
+  /** The lines that have been seen to change. */
   #moved = 0;
   #wasSelected = false;
+  /** The sample before CS last moved. */
+  #levelBeforeCs = 0;
 
   constructor(
     waveform: Waveform,
@@ -63,155 +60,174 @@ export class Sampler {
     this.#masks = masks;
     this.#sckIdle = samplesOnFallingEdge(options) ? masks.sck : 0;
     this.#csActive = options.csActiveHigh ? masks.cs : 0;
-    this.#lsbFirst = options.lsbFirst ?? false;
-    this.#full = 1 << wordBits;
-    this.#presumedData = wordBits === 8 && masks.dc === 0 ? DATA_BIT : 0;
+    this.#meanings = Uint16Array.from({ length: 2 * DATA_BIT }, (_, bits) => {
+      const isData = wordBits === 9 ? bits & DATA_BIT : masks.dc ? 0 : DATA_BIT;
+      return isData | (options.lsbFirst ? reversed(bits) : bits & 0xff);
+    });
+    this.#shifter = new Shifter(masks, this.#sckIdle, 1 << wordBits);
     this.#wordIsCut = cutBits > 0;
-    this.#shift = cutBits > 0 ? this.#full >> cutBits : 1;
+    if (cutBits > 0) this.#shifter.shift = 1 << wordBits - cutBits;
     const lines = { sck: masks.sck, sckIdle: this.#sckIdle, mosi: masks.mosi };
     this.#health = new SignalHealth(waveform, lines, (signal) => queue.signal(signal, 0));
   }
 
-  /** Takes the next samples, of one byte each. */
+  /** Takes the next samples: one byte each, aligned to four, and `PIECE_SAMPLES` at most. */
   feed(block: LevelBlock): void {
     const { samples } = block;
-    if (samples.length === 0) return;
+    const { sck, cs, dc, rst, marker } = this.#masks;
+    const shifter = this.#shifter;
     this.#block = block;
-    if (this.#level < 0) this.#start(samples[0]);
-    const view = viewOf(samples);
+    if (!this.#started) this.#start(samples[0]);
+    const fours = new Int32Array(samples.buffer, samples.byteOffset, samples.length >> 2);
     for (let at = 0; at < samples.length;) {
-      at = this.#scan(view, at, samples.length - 3);
+      const needsCare = this.#wordIsCut || this.#glitchBits > 0 || !(this.#moved & sck);
+      const watched = cs | dc | rst | marker | (needsCare ? sck : 0);
+      at = 4 * shifter.scan(fours, at >> 2, watched, this.#selects(shifter.level));
       for (const end = Math.min(at + 4, samples.length); at < end; at++) {
-        this.#step(samples[at], at);
+        if (samples[at] !== shifter.level) this.#step(samples[at], at);
       }
     }
-    if (this.#firstAt >= 0) this.#firstTick = this.#tickAt(this.#firstAt);
-    this.#firstAt = -1;
+    this.#passWordsOn();
+    this.#firstTick = this.#firstEdgeTick(shifter.firstAt);
+    shifter.firstAt = -1;
   }
 
   finish(endTick: number): void {
     this.#health.finish();
     const { sck, dc } = this.#masks;
-    const line = this.#wordsExamined === 0 && !(this.#moved & sck)
-      ? "sck"
-      : !this.#wasSelected
-      ? "cs"
-      : this.#wordsExamined > 0 && dc && !(this.#moved & dc)
-      ? "dc"
-      : undefined;
+    const isDead = {
+      sck: !(this.#moved & sck),
+      cs: !this.#wasSelected,
+      dc: this.#wordsInspected > 0 && dc !== 0 && !(this.#moved & dc),
+    };
+    const line = (["sck", "cs", "dc"] as const).find((name) => isDead[name]);
     if (line) this.queue.signal({ kind: "dead-line", line }, endTick);
   }
 
   #start(level: number): void {
-    this.#level = level;
+    this.#started = true;
+    this.#shifter.level = this.#levelBeforeCs = level;
     this.#wasSelected = this.#selects(level);
-    if (this.#isInReset(level)) this.queue.signal({ kind: "reset", active: true }, 0);
-  }
-
-  /** The hot loop: four samples at a time, until a line other than SCK and MOSI moves. */
-  #scan(view: DataView, from: number, to: number): number {
-    const { sck, mosi, cs, dc, rst, marker } = this.#masks;
-    const unproven = this.#wordsExamined === 0 ? sck & ~this.#moved : 0;
-    const controls = Math.imul(cs | dc | rst | marker | unproven, FOUR_SAMPLES);
-    const clocks = this.#selects(this.#level) ? Math.imul(sck, FOUR_SAMPLES) : 0;
-    const idle = Math.imul(this.#sckIdle, FOUR_SAMPLES);
-    const sckToMosi = Math.clz32(sck) - Math.clz32(mosi);
-    const full = this.#full;
-    let level = this.#level;
-    let shift = this.#shift;
-    let firstAt = this.#firstAt;
-    let at = from;
-    for (; at < to; at += 4) {
-      const four = view.getInt32(at, true);
-      const changed = four ^ (four << 8 | level);
-      if (changed === 0) continue;
-      if ((changed & controls) !== 0) break;
-      level = four >>> 24;
-      for (let edges = changed & (four ^ idle) & clocks; edges !== 0;) {
-        const lowest = edges & -edges;
-        const position = 31 - Math.clz32(lowest);
-        edges ^= lowest;
-        if (shift === 1) firstAt = at + (position >> 3);
-        shift = shift << 1 | four >>> position + sckToMosi & 1;
-        if (shift >= full) {
-          this.#endWord(shift, level, firstAt, at + (position >> 3));
-          shift = 1;
-        }
-      }
-    }
-    this.#level = level;
-    this.#shift = shift;
-    this.#firstAt = firstAt;
-    return at;
+    if (this.#isInReset(level)) this.#signal({ kind: "reset", active: true }, 0);
   }
 
   /** One sample. Whatever else changes in it comes before its clock edge. */
   #step(level: number, at: number): void {
-    const changed = level ^ this.#level;
-    if (changed === 0) return;
-    const { sck, mosi, cs, dc, rst, marker } = this.#masks;
-    this.#level = level;
+    const { sck, cs, dc, rst, marker } = this.#masks;
+    const shifter = this.#shifter;
+    const changed = level ^ shifter.level;
+    shifter.level = level;
     this.#moved |= changed;
-    if (changed & cs) this.#chipSelectMoved(level, at);
+    if (changed & cs) {
+      this.#chipSelectMoved(level, at);
+      this.#levelBeforeCs = level ^ changed;
+    }
     if (changed & rst) {
       this.#dropWord();
-      this.queue.signal({ kind: "reset", active: this.#isInReset(level) }, this.#tickAt(at));
+      this.#signal({ kind: "reset", active: this.#isInReset(level) }, at);
     }
-    if (changed & level & marker) {
-      this.queue.signal({ kind: "frame", label: DEFAULT_LABEL }, this.#tickAt(at));
-    }
-    if (changed & dc && this.#shift > 1) this.#glitchBits = this.#bits;
+    if (changed & level & marker) this.#signal({ kind: "frame", label: DEFAULT_LABEL }, at);
+    if (changed & dc && shifter.shift > 1) this.#glitchBits = this.#bits;
     if (!(changed & (level ^ this.#sckIdle) & sck) || !this.#selects(level)) return;
-    if (this.#shift === 1) this.#firstAt = at;
-    this.#shift = this.#shift << 1 | (level & mosi ? 1 : 0);
-    if (this.#shift < this.#full) return;
-    this.#endWord(this.#shift, level, this.#firstAt, at);
-    this.#shift = 1;
+    const isOrdinary = !this.#wordIsCut && this.#glitchBits === 0;
+    if (!isOrdinary) this.#passWordsOn();
+    if (shifter.clock(level, at) && !isOrdinary) this.#endOddWord(at);
   }
 
-  #endWord(shift: number, level: number, firstAt: number, lastAt: number): void {
-    if (this.#wordIsCut) return this.#dropWord();
-    const firstTick = firstAt < 0 ? this.#firstTick : this.#tickAt(firstAt);
-    if (--this.#untilInspection < 0 || this.#glitchBits > 0) {
-      this.#examine(firstAt, lastAt, firstTick);
-    }
-    let word = shift ^ this.#full | (level & this.#masks.dc ? DATA_BIT : this.#presumedData);
-    if (this.#lsbFirst) word = word & DATA_BIT | reversed(word);
-    this.queue.word(word, firstTick, this.#tickAt(lastAt));
-  }
-
-  #examine(firstAt: number, lastAt: number, firstTick: number): void {
-    this.#untilInspection = ++this.#wordsExamined < WORDS_ALWAYS_INSPECTED
-      ? 0
-      : INSPECTION_INTERVAL - 1;
-    if (firstAt >= 0) this.#health.inspect(this.#block, firstAt, lastAt);
-    if (this.#glitchBits === 0) return;
-    this.#health.misframed(this.#glitchBits);
-    this.queue.signal({ kind: "dc-glitch", bits: this.#glitchBits }, firstTick);
-    this.#glitchBits = 0;
-  }
-
-  #chipSelectMoved(level: number, at: number): void {
-    this.#wasSelected = true;
-    const bits = this.#bits;
-    // Lines settle one by one at power-up, which can leave a bit or two before the first word.
-    const isSettling = this.#wordsExamined === 0 && (bits <= 2 || this.#wordIsCut);
-    if (bits > 0 && !isSettling && !this.#isInReset(level)) {
-      if (this.#firstAt >= 0) this.#health.inspect(this.#block, this.#firstAt, at);
-      this.#health.misframed(bits);
-      this.queue.signal({ kind: "broken-byte", bits }, this.#tickAt(at));
+  #endOddWord(at: number): void {
+    const bits = this.#glitchBits;
+    const { firstAt } = this.#shifter;
+    if (this.#wordIsCut) this.#shifter.count--;
+    else {
+      this.#misframed(bits, at);
+      this.queue.signal({ kind: "dc-glitch", bits }, this.#firstEdgeTick(firstAt));
     }
     this.#dropWord();
   }
 
+  /** Queues the shifter's words. D/C counts as it is at a word's last edge. */
+  #passWordsOn(): void {
+    const { count, words, firstAts, lastAts } = this.#shifter;
+    if (count === 0) return;
+    const { samples, ticks, startTick } = this.#block;
+    const { queue } = this;
+    const meanings = this.#meanings;
+    const { dc } = this.#masks;
+    const earlier = this.#firstTick;
+    this.#shifter.count = 0;
+    this.#inspectSome(count);
+    for (let word = 0; word < count; word++) {
+      const firstAt = firstAts[word];
+      const lastAt = lastAts[word];
+      queue.word(
+        meanings[words[word] & 0x1ff] | (samples[lastAt] & dc ? DATA_BIT : 0),
+        firstAt < 0 ? earlier : ticks === undefined ? startTick + firstAt : ticks[firstAt],
+        ticks === undefined ? startTick + lastAt : ticks[lastAt],
+      );
+    }
+  }
+
+  #inspectSome(count: number): void {
+    const { firstAts, lastAts } = this.#shifter;
+    let word = this.#untilInspection;
+    while (word < count) {
+      if (firstAts[word] >= 0) this.#health.inspect(this.#block, firstAts[word], lastAts[word]);
+      word += ++this.#wordsInspected < WORDS_ALWAYS_INSPECTED ? 1 : INSPECTION_INTERVAL;
+    }
+    this.#untilInspection = word - count;
+  }
+
+  #chipSelectMoved(level: number, at: number): void {
+    const bits = this.#bits;
+    if (bits > 0 && this.#losesByte(level, at)) {
+      this.#misframed(bits, at);
+      this.#signal({ kind: "broken-byte", bits }, at);
+    }
+    this.#wasSelected = true;
+    this.#dropWord();
+  }
+
+  /** Whether the bits that CS has just cut off were meant as a byte. */
+  #losesByte(level: number, at: number): boolean {
+    this.#passWordsOn();
+    const isSettling = this.#wordsInspected === 0 && this.#bits <= MOST_SETTLING_BITS;
+    if (this.#wordIsCut || isSettling || this.#isInReset(level)) return false;
+    return this.#bits > 1 || !this.#clockFloatedBack(level, at);
+  }
+
+  /** Some SPI ports let the clock go between transfers, and it floats up a while after the last. */
+  #clockFloatedBack(level: number, at: number): boolean {
+    const { sck } = this.#masks;
+    const { samples } = this.#block;
+    const isIdle = (sample: number): boolean => (sample & sck) === this.#sckIdle;
+    if (isIdle(level) || isIdle(this.#levelBeforeCs)) return false;
+    let edge = at;
+    while (edge > 0 && !isIdle(samples[edge - 1])) edge--;
+    let idleFrom = edge;
+    while (idleFrom > 0 && isIdle(samples[idleFrom - 1])) idleFrom--;
+    // Where the block's start hides how long the clock was idle, it gets the benefit of the doubt.
+    return idleFrom === 0 || this.#tickAt(edge) - this.#tickAt(idleFrom) > this.queue.lastSpan / 7;
+  }
+
+  #misframed(bits: number, at: number): void {
+    const { firstAt } = this.#shifter;
+    if (firstAt >= 0) this.#health.inspect(this.#block, firstAt, at);
+    this.#health.misframed(bits);
+  }
+
+  #signal(signal: BusSignal, at: number): void {
+    this.#passWordsOn();
+    this.queue.signal(signal, this.#tickAt(at));
+  }
+
   #dropWord(): void {
-    this.#shift = 1;
+    this.#shifter.shift = 1;
     this.#glitchBits = 0;
     this.#wordIsCut = false;
   }
 
   get #bits(): number {
-    return 31 - Math.clz32(this.#shift);
+    return 31 - Math.clz32(this.#shifter.shift);
   }
 
   #selects(level: number): boolean {
@@ -220,6 +236,10 @@ export class Sampler {
 
   #isInReset(level: number): boolean {
     return (~level & this.#masks.rst) !== 0;
+  }
+
+  #firstEdgeTick(firstAt: number): number {
+    return firstAt < 0 ? this.#firstTick : this.#tickAt(firstAt);
   }
 
   #tickAt(at: number): number {

@@ -1,7 +1,7 @@
 import { NS_PER_S, NS_PER_US } from "../../basics/units.ts";
 import { type Batch, BatchBuilder } from "../../bus/batch.ts";
 import type { BusSignal } from "../../bus/events.ts";
-import { type ClockMeter, statedHz } from "./clock_meter.ts";
+import { type Clock, statedHz } from "./clock_meter.ts";
 
 /** The bit of a word that holds D/C, as on a 3-wire bus. */
 export const DATA_BIT = 0x100;
@@ -12,25 +12,35 @@ const ALWAYS_A_PAUSE_NS = 100 * NS_PER_US;
 /** Turns timed words into batches. It holds some back, so that a clock is known before its bytes. */
 export class WordQueue {
   readonly #builder = new BatchBuilder();
-  readonly #words = new Uint16Array(CAPACITY);
+  readonly #bytes = new Uint8Array(CAPACITY);
+  readonly #isData = new Uint8Array(CAPACITY);
   readonly #firstTicks = new Float64Array(CAPACITY);
   readonly #lastTicks = new Float64Array(CAPACITY);
   #signals: { signal: BusSignal; tick: number; before: number }[] = [];
   #count = 0;
+  #drained = 0;
   #nowNs = 0;
-  #usualGapNs = 0;
+  #lastTick = 0;
+  #usualGap = 0;
   #hz = 0;
 
-  /** With a `clock`, a word's ticks are those of its sampling edges, and otherwise its two ends. */
-  constructor(private readonly nsPerTick: number, private readonly clock?: ClockMeter) {}
+  /** A word's ticks are those of its first and last sampling edges, or with `NO_CLOCK` its ends. */
+  constructor(private readonly nsPerTick: number, private readonly clock: Clock) {}
 
   get isFull(): boolean {
     return this.#builder.isFull;
   }
 
+  /** The ticks from the first edge to the last, of the last word given. */
+  get lastSpan(): number {
+    const at = (this.#count || this.#drained) - 1;
+    return this.#lastTicks[at] - this.#firstTicks[at];
+  }
+
   word(word: number, firstTick: number, lastTick: number): void {
     const at = this.#count++;
-    this.#words[at] = word;
+    this.#bytes[at] = word;
+    this.#isData[at] = word >> 8;
     this.#firstTicks[at] = firstTick;
     this.#lastTicks[at] = lastTick;
     if (at === CAPACITY - 1) this.#drain();
@@ -60,6 +70,7 @@ export class WordQueue {
     }
     this.#addWords(done, this.#count);
     this.#signals = [];
+    this.#drained = this.#count || this.#drained;
     this.#count = 0;
   }
 
@@ -68,34 +79,41 @@ export class WordQueue {
     this.#builder.event(signal, this.#nowNs);
   }
 
+  /** Times are in ticks here, and a gap runs from one word's last edge to the next one's first. */
   #addWords(from: number, to: number): void {
     const { clock, nsPerTick } = this;
     const builder = this.#builder;
+    const [isData, firstTicks, lastTicks] = [this.#isData, this.#firstTicks, this.#lastTicks];
     let nowNs = this.#nowNs;
-    let usualGapNs = this.#usualGapNs;
-    for (let at = from; at < to; at++) {
-      const firstTick = this.#firstTicks[at];
-      const lastTick = this.#lastTicks[at];
-      const retuned = clock !== undefined && !clock.fits(lastTick - firstTick) &&
-        clock.retune(this.#firstTicks, this.#lastTicks, at, this.#count);
-      const halfPeriod = clock === undefined ? 0 : clock.periodTicks / 2;
-      const startNs = Math.max(nowNs, (firstTick - halfPeriod) * nsPerTick);
-      const endNs = Math.max(startNs, (lastTick + halfPeriod) * nsPerTick);
-      if (retuned) this.#announceClock(clock.periodTicks, startNs);
-      const word = this.#words[at];
-      if (word & DATA_BIT) {
-        const gapNs = startNs - nowNs;
-        if (gapNs > ALWAYS_A_PAUSE_NS) builder.pause();
-        else {
-          if (gapNs > 3 * usualGapNs + 2 * (endNs - startNs)) builder.pause();
-          usualGapNs += (gapNs - usualGapNs) / 4;
+    let lastTick = this.#lastTick;
+    let usualGap = this.#usualGap;
+    for (let at = from; at < to;) {
+      const start = at;
+      const retuned = !clock.fits(lastTicks[at] - firstTicks[at]) &&
+        clock.retune(firstTicks, lastTicks, at, this.#count);
+      const { periodTicks, shortestSpan, longestSpan } = clock;
+      const longestGap = ALWAYS_A_PAUSE_NS / nsPerTick + periodTicks;
+      if (isData[at] === 0) lastTick = lastTicks[at++];
+      else {
+        for (; at < to && isData[at] === 1; at++) {
+          const gap = firstTicks[at] - lastTick;
+          const span = lastTicks[at] - firstTicks[at];
+          const isPause = gap > longestGap || gap > 3 * usualGap + 2 * span;
+          if (at > start && (isPause || span < shortestSpan || span > longestSpan)) break;
+          if (isPause) builder.pause();
+          if (gap <= longestGap) usualGap += (gap - usualGap) / 4;
+          lastTick = lastTicks[at];
         }
-        builder.data(word & 0xff, startNs, endNs);
-      } else builder.command(word, startNs, endNs);
-      nowNs = endNs;
+      }
+      const startNs = Math.max(nowNs, (firstTicks[start] - periodTicks / 2) * nsPerTick);
+      nowNs = Math.max(startNs, (lastTick + periodTicks / 2) * nsPerTick);
+      if (retuned) this.#announceClock(periodTicks, startNs);
+      if (isData[start] === 1) builder.dataRange(this.#bytes, start, at, startNs, nowNs);
+      else builder.command(this.#bytes[start], startNs, nowNs);
     }
     this.#nowNs = nowNs;
-    this.#usualGapNs = usualGapNs;
+    this.#lastTick = lastTick;
+    this.#usualGap = usualGap;
   }
 
   #announceClock(periodTicks: number, timeNs: number): void {
