@@ -1,9 +1,16 @@
+import assert from "assert";
 import { createHash } from "node:crypto";
+import { InputError } from "../basics/errors.ts";
 import { collectBytes, memorySource, type Source } from "../basics/source.ts";
 import { visitBatch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
 import type { Recording } from "../bus/recording.ts";
-import { drawSamples, type ExportOptions, openCapture } from "../capture/mod.ts";
+import {
+  type CaptureOptions,
+  drawSamples,
+  type ExportOptions,
+  openCapture,
+} from "../capture/mod.ts";
 
 /** A recording, whole. */
 export interface Traffic {
@@ -37,11 +44,39 @@ export async function trafficOf(recording: Recording): Promise<Traffic> {
   return { bytes, sha256, commands, runs, events, faults };
 }
 
+/** Opens a capture and reads it whole. */
+export async function decode(
+  sources: Source | Source[] | Promise<Source>,
+  options: CaptureOptions = {},
+): Promise<Traffic & Pick<Recording, "header">> {
+  const recording = await openCapture([await sources].flat(), options);
+  return { ...await trafficOf(recording), header: recording.header };
+}
+
+export function assertRefused(attempt: Promise<unknown>, message: RegExp): Promise<void> {
+  return assert.rejects(attempt, (thrown) => {
+    if (!(thrown instanceof InputError)) throw thrown;
+    assert.match(thrown.message, message);
+    return true;
+  });
+}
+
+/** A source that gives its content `size` bytes at a time. */
+export function chunkedSource(name: string, content: Uint8Array | string, size: number): Source {
+  const bytes = typeof content === "string" ? new TextEncoder().encode(content) : content;
+  function* chunks(start: number, end: number): Generator<Uint8Array<ArrayBuffer>> {
+    for (let at = start; at < end; at += size) yield bytes.slice(at, Math.min(end, at + size));
+  }
+  const stream = (start = 0, end = Infinity) =>
+    ReadableStream.from(chunks(start, Math.min(end, bytes.length)));
+  return { name, size: bytes.length, stream };
+}
+
 export async function sourceOf(name: string, chunks: AsyncIterable<Uint8Array>): Promise<Source> {
   return memorySource(name, await collectBytes(chunks));
 }
 
-/** Draws traffic as unnamed samples and captures them again, with no ZIP and no file between. */
+/** Draws traffic as bare samples and captures them again, with no ZIP and no file between. */
 export async function recapture(
   recording: Recording,
   options: ExportOptions = {},

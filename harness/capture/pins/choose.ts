@@ -96,10 +96,11 @@ export function chooseByShape(readings: Reading[], may: Candidates): Reading[] {
       (dc === 0 || may.dc.isKnown || words.dcMoves >= 4 + 2 * words.dcMovesInside) &&
       (wordBits === 8 || isThreeWire(reading, readings));
   });
+  const framedClocks = new Set(plausible.filter(isFramed).map(({ sck }) => sck));
   const withMostLines = highest(plausible, (reading) => {
     const hasCs = reading.cs !== 0 && (selectsAll(reading) || restHasOwner(reading));
     const hasDc = reading.dc !== 0 || reading.wordBits === 9;
-    return (isFramed(reading) ? 4 : 0) + (hasDc ? 2 : 0) + (hasCs ? 1 : 0);
+    return (framedClocks.has(reading.sck) ? 4 : 0) + (hasDc ? 2 : 0) + (hasCs ? 1 : 0);
   });
   // RESET may move inside a word once or twice, which does not make it a rival to a busy line.
   const busy = highest(withMostLines, (reading) => Math.min(FEWEST_DATA_MOVES, dataMoves(reading)));

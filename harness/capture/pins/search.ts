@@ -9,8 +9,10 @@ import { lanesIn, Survey } from "./survey.ts";
 
 /** Changes looked at before the signals may decide: an init and some drawing. */
 const FEWEST_CHANGES = 20_000;
-/** How far to look for a CS that has not moved yet: past a full screen of 18-bit pixels. */
-const CHANGES_TO_FIND_CS = 10_000_000;
+/** How far to look for a CS that has not moved yet. */
+const CHANGES_TO_FIND_CS = 400_000;
+/** How far to look for what settles a doubt: past a full screen of 18-bit pixels. */
+const CHANGES_TO_SETTLE_DOUBT = 10_000_000;
 /** How far to look for any command at all. */
 const MOST_CHANGES = 40_000_000;
 
@@ -47,7 +49,7 @@ export async function searchSignals(search: Search): Promise<Outcome> {
   for await (const edges of edgesOf(waveform.read(lanes))) {
     survey.add(edges);
     if (survey.changeCount < nextLook) continue;
-    nextLook = survey.changeCount + Math.min(4 * survey.changeCount, 5_000_000);
+    nextLook = survey.changeCount + Math.min(survey.changeCount, 2_000_000);
     const outcome = judge(survey, search);
     if (survey.changeCount >= MOST_CHANGES || isFinal(outcome, search, isGiven)) return outcome;
     const [first, rival] = outcome.readings;
@@ -76,7 +78,7 @@ function isFinal(
   search: Search,
   isGiven: boolean,
 ): boolean {
-  if (readings.length !== 1) return isProven && survey.changeCount >= CHANGES_TO_FIND_CS;
+  if (readings.length !== 1) return isProven && survey.changeCount >= CHANGES_TO_SETTLE_DOUBT;
   const [reading] = readings;
   const isAligned = findCut(reading, survey.firstLevel, search.rst).isSettled;
   if (isGiven) {

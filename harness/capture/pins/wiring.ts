@@ -1,6 +1,7 @@
 import { InputError, quote } from "../../basics/errors.ts";
 import type { CaptureOptions } from "../options.ts";
 import { type Channel, MAX_READ_CHANNELS, type Role, ROLES, type Waveform } from "../waveform.ts";
+import { hasSureChipSelect } from "./choose.ts";
 import { findCut } from "./framing.ts";
 import { gatherHints, type Hints } from "./hints.ts";
 import { namesOtherLine, parsePins, pinText } from "./names.ts";
@@ -16,6 +17,8 @@ export interface Wiring {
   /** The bits that remain of a word that the start of the capture cut. */
   readonly cutBits: number;
   readonly resetIsGuessed: boolean;
+  /** CS is a guess, and it has done too little so far to be told from a backlight. */
+  readonly csIsUnproven: boolean;
   readonly notes: readonly string[];
 }
 
@@ -71,6 +74,9 @@ export async function findWiring(waveform: Waveform, options: CaptureOptions): P
     wordBits: reading.wordBits,
     cutBits: findCut(reading, survey.firstLevel, rst).cutBits,
     resetIsGuessed: resets.length === 1,
+    csIsUnproven: pins.cs !== undefined && !hints.cs?.channels.includes(pins.cs) &&
+      !hasSureChipSelect(reading) &&
+      reading.excerpt.count - reading.words.selectedEdges < reading.wordBits,
     notes,
   };
 }

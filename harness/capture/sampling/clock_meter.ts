@@ -3,8 +3,8 @@ const AVERAGED_WORDS = 512;
 const AGREEING_WORDS = 8;
 /** Words whose length is within this share of the mean, give or take a sample, have its clock. */
 const TOLERANCE = 0.1;
-/** A new estimate is looked for no more often than this, which bounds the cost on a ragged clock. */
-const REST_WORDS = 32;
+/** Averaging stops after this many words of another length, which bounds its cost. */
+const MOST_OUTLIERS = 16;
 
 export type Clock = Pick<ClockMeter, keyof ClockMeter>;
 
@@ -24,7 +24,6 @@ export class ClockMeter {
   /** The spans of the words that have this clock. */
   shortestSpan = Infinity;
   longestSpan = -Infinity;
-  #rest = 0;
 
   constructor(private readonly periodsInWord: number, private readonly ticksPerSample = 0) {}
 
@@ -34,15 +33,19 @@ export class ClockMeter {
 
   /** Looks ahead from a word that does not fit, and tells whether the clock has changed. */
   retune(firstTicks: Float64Array, lastTicks: Float64Array, from: number, count: number): boolean {
-    if (this.#rest-- > 0) return false;
     // The first word of all may hold a stray edge, so the first estimate starts from a median.
-    const spans = lastTicks.slice(from, Math.min(count, from + (this.periodTicks ? 1 : 5)))
-      .map((tick, word) => tick - firstTicks[from + word]).sort();
-    const span = spans[spans.length - 1 >> 1];
+    const span = this.periodTicks > 0 ? lastTicks[from] - firstTicks[from] : median(
+      lastTicks.slice(from, Math.min(count, from + 5)).map((tick, word) =>
+        tick - firstTicks[from + word]
+      ),
+    );
     const slack = this.#slack(span);
-    let [sum, agreeing, least, most] = [0, 0, span, span];
+    let sum = 0;
+    let agreeing = 0;
+    let least = span;
+    let most = span;
     const to = Math.min(count, from + AVERAGED_WORDS);
-    for (let word = from; word < to; word++) {
+    for (let word = from; word < to && word - from - agreeing < MOST_OUTLIERS; word++) {
       const other = lastTicks[word] - firstTicks[word];
       if (Math.abs(other - span) <= slack) {
         sum += other;
@@ -56,7 +59,7 @@ export class ClockMeter {
     this.periodTicks = (mean + this.#doubt(mean, most - least, agreeing)) / this.periodsInWord;
     this.shortestSpan = mean - this.#slack(mean);
     this.longestSpan = mean + this.#slack(mean);
-    this.#rest = agreeing < AGREEING_WORDS ? 0 : Math.min(REST_WORDS, agreeing >> 4);
+
     return true;
   }
 
@@ -73,6 +76,10 @@ export class ClockMeter {
     const samplesInPeriod = mean / this.periodsInWord / sample;
     return Math.abs(samplesInPeriod - Math.round(samplesInPeriod)) > 1e-3 ? sample : 0;
   }
+}
+
+export function median(values: ArrayLike<number>): number {
+  return Float64Array.from(values).sort()[values.length - 1 >> 1];
 }
 
 /** Rounds down to three digits, so that a crystal's error never takes a clock over a limit. */

@@ -1,6 +1,9 @@
+import { InputError, quote } from "../../basics/errors.ts";
+import { formatMoment } from "../../basics/units.ts";
 import type { Batch } from "../../bus/batch.ts";
 import type { Recording } from "../../bus/recording.ts";
 import type { CaptureOptions } from "../options.ts";
+import { pinText } from "../pins/names.ts";
 import { doubtReset } from "../pins/reset_line.ts";
 import { findWiring, type Wiring } from "../pins/wiring.ts";
 import {
@@ -40,7 +43,7 @@ export async function decodeWaveform(
 
 async function* sample(
   waveform: Waveform,
-  { pins, wordBits, cutBits }: Wiring,
+  { pins, wordBits, cutBits, csIsUnproven }: Wiring,
   options: CaptureOptions,
 ): AsyncGenerator<Batch> {
   const roles = ROLES.filter((role) => pins[role]);
@@ -50,7 +53,16 @@ async function* sample(
   const { nsPerTick, ticksPerSample } = waveform;
   const clock = nsPerTick > 0 ? new ClockMeter(wordBits - 1, ticksPerSample) : NO_CLOCK;
   const queue = new WordQueue(nsPerTick, clock);
-  const sampler = new Sampler(waveform, { masks, wordBits, cutBits }, options, queue);
+  const doubtCs = (tick: number): never => {
+    const { name, channels } = waveform;
+    throw new InputError(
+      `${name}, at ${formatMoment(tick * nsPerTick)}`,
+      `channel ${quote(pins.cs!.name)} looked like CS, but the clock runs on without it`,
+      `Say which it is, with --pins cs=${pinText(pins.cs!, channels)} or --pins cs=none.`,
+    );
+  };
+  const setup = { masks, wordBits, cutBits, doubtCs: csIsUnproven ? doubtCs : undefined };
+  const sampler = new Sampler(waveform, setup, options, queue);
   const pieceOf = pieceMaker(levels);
   let endTick = 0;
   for await (const block of levels.blocks) {

@@ -1,7 +1,7 @@
 import { type BusSignal, DEFAULT_LABEL } from "../../bus/events.ts";
 import type { CaptureOptions } from "../options.ts";
 import type { LevelBlock, Waveform } from "../waveform.ts";
-import { type Masks, Shifter } from "./shifter.ts";
+import { GROUP_SAMPLES, type Masks, Shifter } from "./shifter.ts";
 import { SignalHealth } from "./signal_health.ts";
 import { DATA_BIT, type WordQueue } from "./word_queue.ts";
 
@@ -10,6 +10,7 @@ const WORDS_ALWAYS_INSPECTED = 256;
 const INSPECTION_INTERVAL = 1021;
 /** Lines settle one by one at power-up, which can leave this many bits before the first word. */
 const MOST_SETTLING_BITS = 2;
+const EDGES_TO_DOUBT_CS = 8;
 
 export function samplesOnFallingEdge({ spiMode }: CaptureOptions): boolean {
   return spiMode === 1 || spiMode === 2;
@@ -26,6 +27,8 @@ export interface SamplerSetup {
   readonly wordBits: number;
   /** The bits that remain of a word that the start of the capture cut. */
   readonly cutBits: number;
+  /** Called if whole words are clocked while CS is inactive, where that puts CS itself in doubt. */
+  readonly doubtCs?: (tick: number) => never;
 }
 
 /** The panel's serial input: follows CS, D/C and RESET, and reports what goes wrong. */
@@ -35,6 +38,7 @@ export class Sampler {
   readonly #health: SignalHealth;
   readonly #sckIdle: number;
   readonly #csActive: number;
+  readonly #doubtCs: SamplerSetup["doubtCs"];
   /** What each value of a word's low 9 bits means, before D/C is added. */
   readonly #meanings: Uint16Array;
   #block: LevelBlock = { samples: new Uint8Array(), startTick: 0, endTick: 0 };
@@ -48,16 +52,18 @@ export class Sampler {
   /** The lines that have been seen to change. */
   #moved = 0;
   #wasSelected = false;
+  #ignoredEdges = 0;
   /** The sample before CS last moved. */
   #levelBeforeCs = 0;
 
   constructor(
     waveform: Waveform,
-    { masks, wordBits, cutBits }: SamplerSetup,
+    { masks, wordBits, cutBits, doubtCs }: SamplerSetup,
     options: CaptureOptions,
     private readonly queue: WordQueue,
   ) {
     this.#masks = masks;
+    this.#doubtCs = doubtCs;
     this.#sckIdle = samplesOnFallingEdge(options) ? masks.sck : 0;
     this.#csActive = options.csActiveHigh ? masks.cs : 0;
     this.#meanings = Uint16Array.from({ length: 2 * DATA_BIT }, (_, bits) => {
@@ -80,10 +86,12 @@ export class Sampler {
     if (!this.#started) this.#start(samples[0]);
     const fours = new Int32Array(samples.buffer, samples.byteOffset, samples.length >> 2);
     for (let at = 0; at < samples.length;) {
-      const needsCare = this.#wordIsCut || this.#glitchBits > 0 || !(this.#moved & sck);
+      const isSelected = this.#selects(shifter.level);
+      const needsCare = this.#wordIsCut || this.#glitchBits > 0 || !(this.#moved & sck) ||
+        (!isSelected && this.#doubtCs !== undefined);
       const watched = cs | dc | rst | marker | (needsCare ? sck : 0);
-      at = 4 * shifter.scan(fours, at >> 2, watched, this.#selects(shifter.level));
-      for (const end = Math.min(at + 4, samples.length); at < end; at++) {
+      at = shifter.scan(fours, at, watched, isSelected);
+      for (const end = Math.min(at + GROUP_SAMPLES, samples.length); at < end; at++) {
         if (samples[at] !== shifter.level) this.#step(samples[at], at);
       }
     }
@@ -128,7 +136,11 @@ export class Sampler {
     }
     if (changed & level & marker) this.#signal({ kind: "frame", label: DEFAULT_LABEL }, at);
     if (changed & dc && shifter.shift > 1) this.#glitchBits = this.#bits;
-    if (!(changed & (level ^ this.#sckIdle) & sck) || !this.#selects(level)) return;
+    if (!(changed & (level ^ this.#sckIdle) & sck)) return;
+    if (!this.#selects(level)) {
+      if (++this.#ignoredEdges === EDGES_TO_DOUBT_CS) this.#doubtCs?.(this.#tickAt(at));
+      return;
+    }
     const isOrdinary = !this.#wordIsCut && this.#glitchBits === 0;
     if (!isOrdinary) this.#passWordsOn();
     if (shifter.clock(level, at) && !isOrdinary) this.#endOddWord(at);
@@ -153,7 +165,7 @@ export class Sampler {
     const { queue } = this;
     const meanings = this.#meanings;
     const { dc } = this.#masks;
-    const earlier = this.#firstTick;
+    const earlier = +this.#firstTick;
     this.#shifter.count = 0;
     this.#inspectSome(count);
     for (let word = 0; word < count; word++) {
@@ -184,6 +196,7 @@ export class Sampler {
       this.#signal({ kind: "broken-byte", bits }, at);
     }
     this.#wasSelected = true;
+    this.#ignoredEdges = 0;
     this.#dropWord();
   }
 

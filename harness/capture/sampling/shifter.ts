@@ -7,6 +7,25 @@ export const PIECE_SAMPLES = 1 << 16;
 /** A word takes 8 clocks, and a clock 2 samples. */
 const MOST_WORDS = PIECE_SAMPLES / 16 + 1;
 
+/** The samples that the hot loop takes at once. They hold four sampling edges at most. */
+export const GROUP_SAMPLES = 8;
+
+/** By a group's edges, a bit for each sample, and then by a count: the sample of that edge. */
+const EDGE_PLACES = new Uint8Array(256 * 4);
+/** By a group's edges, then by MOSI's levels: the bits taken, above their count in three bits. */
+const BITS_AT_EDGES = new Uint8Array(256 * 256);
+
+for (let edges = 1; edges < 256; edges++) {
+  if (edges & edges << 1) continue;
+  const places = [0, 1, 2, 3, 4, 5, 6, 7].filter((place) => edges >> place & 1);
+  EDGE_PLACES.set(places, edges << 2);
+  for (let levels = 0; levels < 256; levels++) {
+    let bits = 0;
+    for (let edge = 0; edge < places.length; edge++) bits = bits << 1 | levels >> places[edge] & 1;
+    BITS_AT_EDGES[edges << 8 | levels] = bits << 3 | places.length;
+  }
+}
+
 /** Each line's bit in a one-byte sample, or 0 for a line that is absent. */
 export type Masks = Readonly<Record<Role, number>>;
 
@@ -44,60 +63,68 @@ export class Shifter {
   }
 
   /**
-   * The hot loop: does the work of `clock` on four samples at a time, from `fours[from]` until one
-   * of the `watched` lines moves. Gives the index at which it stopped.
+   * The hot loop: does the work of `clock` on eight samples at a time, from sample `from` until
+   * one of the `watched` lines moves. Gives the sample at which it stopped.
    */
   scan(fours: Int32Array, from: number, watched: number, isSelected: boolean): number {
-    const { full, words, firstAts, lastAts, masks: { sck, mosi } } = this;
+    const { full, words, firstAts, lastAts, masks } = this;
+    const steady = Math.imul(this.level, FOUR_SAMPLES);
     const stops = Math.imul(watched, FOUR_SAMPLES);
-    const clocks = isSelected ? Math.imul(sck, FOUR_SAMPLES) : 0;
-    const idle = Math.imul(this.sckIdle, FOUR_SAMPLES);
-    // Rotating by this lays MOSI's bits over the clock's.
-    const turn = Math.clz32(sck) - Math.clz32(mosi) & 31;
-    let level = this.level | 0;
+    const sck = 31 - Math.clz32(masks.sck);
+    const mosi = 31 - Math.clz32(masks.mosi);
+    const invert = this.sckIdle ? 0xff : 0;
+    const enable = isSelected ? 0xff : 0;
+    const fullZeros = Math.clz32(full);
+    let wasActive = (this.level >> sck ^ invert) & 1;
     let shift = this.shift | 0;
     let firstAt = this.firstAt | 0;
     let count = this.count | 0;
-    let index = from | 0;
-    for (const end = fours.length | 0; index < end; index++) {
-      const four = fours[index];
-      const changed = four ^ (four << 8 | level);
-      if ((changed & stops) !== 0) break;
-      level = four >>> 24;
-      let edges = changed & (four ^ idle) & clocks;
+    let index = from >> 2;
+    for (const end = fours.length - 1 | 0; index < end; index = index + 2 | 0) {
+      const early = fours[index];
+      const late = fours[index + 1 | 0];
+      if (((early ^ steady | late ^ steady) & stops) !== 0) break;
+      const active = gather(early, late, sck) ^ invert;
+      const edges = active & ~(active << 1 | wasActive) & enable;
+      wasActive = active >> 7;
       if (edges === 0) {
-        if (changed === 0) index = lastOfSame(fours, index, four) | 0;
+        if (early === late) index = lastPairOfSame(fours, index, late) | 0;
         continue;
       }
-      const bits = four >>> turn | four << 32 - turn;
-      do {
-        const edge = edges & -edges;
-        edges ^= edge;
-        if (shift === 1) firstAt = index << 2 | (31 - Math.clz32(edge)) >> 3;
-        shift = shift << 1 | (0 - (bits & edge)) >>> 31;
-        if (shift >= full) {
-          words[count] = shift;
-          firstAts[count] = firstAt;
-          lastAts[count] = index << 2 | (31 - Math.clz32(edge)) >> 3;
-          count = count + 1 | 0;
-          shift = 1;
-        }
-      } while (edges !== 0);
+      const taken = BITS_AT_EDGES[edges << 8 | gather(early, late, mosi)];
+      if (shift === 1) firstAt = index << 2 | EDGE_PLACES[edges << 2];
+      shift = shift << (taken & 7) | taken >> 3;
+      if (shift < full) continue;
+      const over = fullZeros - Math.clz32(shift) | 0;
+      const next = (edges << 2) + (taken & 7) - over | 0;
+      words[count] = shift >> over;
+      firstAts[count] = firstAt;
+      lastAts[count] = index << 2 | EDGE_PLACES[next - 1 | 0];
+      count = count + 1 | 0;
+      firstAt = index << 2 | EDGE_PLACES[next];
+      shift = 1 << over | shift & (1 << over) - 1;
     }
-    this.level = level;
+    if (index << 2 > from) this.level = fours[index - 1] >>> 24;
     this.shift = shift;
     this.firstAt = firstAt;
     this.count = count;
-    return index;
+    return index << 2;
   }
 }
 
+/** One line's levels in eight samples, the earliest in bit 0. The product moves each into place. */
+function gather(early: number, late: number, bit: number): number {
+  const spread = early >>> bit & FOUR_SAMPLES | (late >>> bit & FOUR_SAMPLES) << 4;
+  return Math.imul(spread, 0x01020408) >>> 24;
+}
+
 /** Skips an idle stretch, 16 samples at a time. */
-function lastOfSame(fours: Int32Array, from: number, four: number): number {
+function lastPairOfSame(fours: Int32Array, from: number, four: number): number {
+  if (four !== (four << 8 | four >>> 24)) return from;
   let index = from;
-  for (const end = fours.length - 4; index < end; index += 4) {
-    const differences = fours[index + 1] ^ four | fours[index + 2] ^ four |
-      fours[index + 3] ^ four | fours[index + 4] ^ four;
+  for (const end = fours.length - 5; index < end; index += 4) {
+    const differences = fours[index + 2] ^ four | fours[index + 3] ^ four |
+      fours[index + 4] ^ four | fours[index + 5] ^ four;
     if (differences !== 0) break;
   }
   return index;

@@ -1,16 +1,22 @@
 import { NS_PER_S } from "../../basics/units.ts";
 import type { BusSignal } from "../../bus/events.ts";
 import type { LevelBlock, Waveform } from "../waveform.ts";
-import { statedHz } from "./clock_meter.ts";
+import { median, statedHz } from "./clock_meter.ts";
 
 /** A little under 3, since 8 MHz from an RC oscillator on a 24 MHz analyser is fine. */
 const LEAST_SAMPLES_A_CLOCK = 2.85;
 const PERIODS_TO_JUDGE = 56;
 /** MOSI races the clock if it changes within this share of a period after the sampling edge. */
 const RACE_SHARE_OF_PERIOD = 0.15;
-const RACING_PERCENT = 75;
-const CHANGES_TO_JUDGE = 64;
-const FEWEST_CHANGES_TO_JUDGE = 6;
+const FINE = { racingPercent: 75, changesToJudge: 64 };
+/**
+ * With fewer samples than this, a change that is in good time shares the edge's sample for as long
+ * as the two clocks stay in step. Only a long and almost unbroken record is then a race.
+ */
+const COARSE_SAMPLES_A_CLOCK = 3.5;
+const COARSE = { racingPercent: 95, changesToJudge: 1024 };
+/** Periods or changes, at the end of a capture. */
+const FEWEST_TO_JUDGE = 7;
 /** Stray edges leave a bit or two over, where lost edges leave most of a byte. */
 const MOST_STRAY_BITS = 2;
 
@@ -32,6 +38,7 @@ export class SignalHealth {
   #changes = 0;
   #races = 0;
   #raceReported = false;
+  #isCoarse = false;
   #tooFewSamples = false;
   #sawMissingEdge = false;
   #sawShortWord = false;
@@ -56,25 +63,26 @@ export class SignalHealth {
     if (!this.waveform.ticksPerSample) {
       this.#sampleTicks = Math.min(this.#sampleTicks, shape.shortestStep);
     }
-    const shortest = Math.min(...periods);
-    const regular = periods.filter((period) => period <= shortest + 1.1 * this.#sampleTicks);
+    const usual = median(periods);
+    const regular = periods.filter((period) => period <= usual + 1.1 * this.#sampleTicks);
     this.#periods += regular.length;
     this.#periodTicks += regular.reduce((sum, period) => sum + period);
-    const skipsABeat = periods.some((period) => period >= 1.6 * shortest) &&
+    const skipsABeat = periods.some((period) => period >= 1.6 * usual) &&
       regular.length < periods.length;
     if (skipsABeat && shape.shortestPulse <= 1.1 * this.#sampleTicks) this.#sawMissingEdge = true;
-    this.#studyChanges(shape, shortest);
-    this.#judge(PERIODS_TO_JUDGE, CHANGES_TO_JUDGE);
+    this.#studyChanges(shape, usual);
+    this.#isCoarse = usual < COARSE_SAMPLES_A_CLOCK * (this.waveform.ticksPerSample ?? 0);
+    this.#judge(false);
   }
 
   /** CS or D/C moved after `bits` bits of a word. */
   misframed(bits: number): void {
     if (bits > MOST_STRAY_BITS || this.#tooFewSamples) this.#sawShortWord = true;
-    this.#judge(PERIODS_TO_JUDGE, CHANGES_TO_JUDGE);
+    this.#judge(false);
   }
 
   finish(): void {
-    this.#judge(7, FEWEST_CHANGES_TO_JUDGE);
+    this.#judge(true);
   }
 
   #shapeOf({ samples, ticks }: LevelBlock, from: number, to: number): Shape {
@@ -117,25 +125,30 @@ export class SignalHealth {
     }
   }
 
-  #judge(enoughPeriods: number, enoughChanges: number): void {
+  #judge(isLast: boolean): void {
     if (this.#lossReported) return;
     if (this.#sawMissingEdge && this.#sawShortWord) {
       this.#lossReported = true;
       return this.#reportUndersampling(2 * this.#sampleTicks, true);
     }
-    if (this.#periods >= enoughPeriods) {
+    if (this.#periods >= (isLast ? FEWEST_TO_JUDGE : PERIODS_TO_JUDGE)) {
       const period = this.#periodTicks / this.#periods;
       this.#periods = this.#periodTicks = 0;
       const tooFew = period < LEAST_SAMPLES_A_CLOCK * (this.waveform.ticksPerSample ?? 0);
       if (tooFew && !this.#tooFewSamples) this.#reportUndersampling(period, false);
       this.#tooFewSamples ||= tooFew;
     }
-    if (this.#changes < enoughChanges) return;
+    this.#judgeRace(isLast);
+  }
+
+  #judgeRace(isLast: boolean): void {
+    const { racingPercent, changesToJudge } = this.#isCoarse ? COARSE : FINE;
+    if (this.#changes < (isLast ? FEWEST_TO_JUDGE : changesToJudge)) return;
     const percent = Math.round(100 * this.#races / this.#changes);
     this.#changes = this.#races = 0;
     // With too few samples, a change that is in good time can share a sample with the edge.
     const blameless = this.#tooFewSamples || this.#sawMissingEdge;
-    if (percent < RACING_PERCENT || this.#raceReported || blameless) return;
+    if (percent < racingPercent || this.#raceReported || blameless) return;
     this.#raceReported = true;
     this.report({ kind: "edge-race", percent });
   }

@@ -84,9 +84,10 @@ export class WordQueue {
     const { clock, nsPerTick } = this;
     const builder = this.#builder;
     const [isData, firstTicks, lastTicks] = [this.#isData, this.#firstTicks, this.#lastTicks];
-    let nowNs = this.#nowNs;
-    let lastTick = this.#lastTick;
-    let usualGap = this.#usualGap;
+    // The signs keep these as plain doubles, where the engine would otherwise box one for each word.
+    let nowNs = +this.#nowNs;
+    let lastTick = +this.#lastTick;
+    let usualGap = +this.#usualGap;
     for (let at = from; at < to;) {
       const start = at;
       const retuned = !clock.fits(lastTicks[at] - firstTicks[at]) &&
