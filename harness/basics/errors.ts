@@ -13,6 +13,19 @@ export class InputError extends Error {
   constructor(place: string, cause: string, remedy: string) {
     super(`${place}: ${cause}. ${remedy}`);
   }
+
+  /** An error whose message has its three parts already, as one that crossed threads has. */
+  static worded(message: string): InputError {
+    return Object.assign(new InputError("", "", ""), { message });
+  }
+}
+
+/** A later spiglass wrote the file. Unlike a damaged one, it must not be replaced. */
+export class NewerFormatError extends InputError {
+  constructor(place: string, what: string, version: number, known: number) {
+    const cause = `the ${what} has format version ${version}, newer than this spiglass's ${known}`;
+    super(place, cause, "Upgrade spiglass.");
+  }
 }
 
 export function messageOf(thrown: unknown): string {

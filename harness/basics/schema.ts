@@ -22,7 +22,7 @@ export function fields<Entries extends v.ObjectEntries>(
       const path: [v.ObjectPathItem] = [{ type: "object", origin: "key", input, key, value: key }];
       addIssue({ message: suggest(key, names), path });
     }),
-    v.strictObject(entries, "Add it.") as v.GenericSchema,
+    v.strictObject(entries, "Add it.") as v.GenericSchema<Record<string, unknown>>,
   ) as never;
 }
 

@@ -16,6 +16,11 @@ export interface Recording {
  */
 export type Timing = "modelled" | "measured" | "waits" | "absent";
 
+/** Whether bytes take time, so that a frame's time means something. */
+export function timesBytes(timing: Timing): boolean {
+  return timing === "modelled" || timing === "measured";
+}
+
 /** What a recording knows about itself. */
 export interface BusHeader {
   /** Where its times come from. */

@@ -11,10 +11,14 @@ import type { PanelObserver } from "../panel/observer.ts";
 import { isMemoryWrite, RAMWRC } from "../panel/opcodes.ts";
 import type { LateStart } from "../panel/opening.ts";
 import { Panel, type PanelSnapshot } from "../panel/panel.ts";
+import { isLit } from "../panel/registers.ts";
 import type { Frame, Tone } from "./frame.ts";
 import { PictureHasher } from "./picture_hash.ts";
 
 export const DEFAULT_HOLD_NS = 50 * NS_PER_MS;
+
+/** The controller's own filter ignores a reset pulse shorter than this. */
+const RESET_SPIKE_NS = 5000;
 
 /** Everything that decides how a recording's traffic is read. */
 export interface Setup {
@@ -22,6 +26,8 @@ export interface Setup {
   readonly name: string;
   readonly header: BusHeader;
   readonly display: Display;
+  /** Nobody named the controller. */
+  readonly controllerIsGuessed?: boolean;
   readonly frames: FrameRule;
   /** Given where the panel was already running when the recording began. */
   readonly lateStart?: LateStart;
@@ -64,6 +70,8 @@ export class Decoder {
   readonly glass: Glass;
   readonly holdNs: number;
   readonly tones: Tone[] = [];
+  /** True from the moment that `finish` closes the last command. */
+  hasEnded = false;
   readonly #hasher: PictureHasher;
   readonly #observers: Observer[] = [];
   #progress: Progress = {
@@ -101,7 +109,8 @@ export class Decoder {
   /** Plays a batch. At each frame that it yields, the panel and the glass stand at its end. */
   *feed(batch: Batch): Generator<Frame, void> {
     let run = 0;
-    for (const event of batch.events) {
+    const { events } = batch;
+    for (const event of this.setup.header.timing === "measured" ? withoutSpikes(events) : events) {
       yield* this.#playRuns(batch, run, event.run);
       run = event.run;
       yield* this.#takeEvent(event);
@@ -114,6 +123,7 @@ export class Decoder {
     const { registers } = this.panel;
     const endNs = this.nowNs;
     const isWriteCut = this.#endsWriteCut();
+    this.hasEnded = true;
     this.panel.endCommand();
     const onlyFrame = registers.frames === 0 && registers.bytes > 0;
     if (onlyFrame || isWriteCut || this.#showsNewPicture()) {
@@ -191,8 +201,7 @@ export class Decoder {
   #showsNewPicture(): boolean {
     const { lastHash } = this.#progress;
     if (lastHash !== undefined) return this.#hasher.hash() !== lastHash;
-    const { asleep, displayOn } = this.panel.registers.modes;
-    if (asleep || !displayOn) return false;
+    if (!isLit(this.panel.registers.modes)) return false;
     this.glass.refresh();
     return this.glass.pixels.some(isDrawn);
   }
@@ -234,4 +243,16 @@ export class Decoder {
     for (const observer of this.#observers) observer.frame?.(frame);
     return frame;
   }
+}
+
+/** Drops the noise that a long probe wire picks up on the reset line. */
+function withoutSpikes(events: readonly BusEvent[]): readonly BusEvent[] {
+  const resets = events.filter((event) => event.kind === "reset");
+  const spikes = new Set(resets.flatMap((fall, index): BusEvent[] => {
+    const rise = resets[index + 1];
+    // A capture that begins in reset has missed the start of the pulse.
+    const isSpike = fall.active && fall.timeNs > 0 && rise?.timeNs - fall.timeNs < RESET_SPIKE_NS;
+    return isSpike ? [fall, rise] : [];
+  }));
+  return spikes.size > 0 ? events.filter((event) => !spikes.has(event)) : events;
 }

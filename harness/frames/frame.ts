@@ -34,3 +34,20 @@ export function frameTimeNs(frame: Frame, reference: Frame = frame): number {
     (reference.holdBeforeNs > 0 ? frame.holdBeforeNs : 0) -
     (reference.holdWithinNs > 0 ? frame.holdWithinNs : 0);
 }
+
+/** Labels are the same in any letter case. */
+export function labelKey(label: string): string {
+  return label.toLowerCase();
+}
+
+/** Frames by label, in the order in which the labels first occur. */
+export function groupByLabel<T extends { readonly label: string }>(
+  frames: readonly T[],
+): Map<string, T[]> {
+  return Map.groupBy(frames, (frame) => labelKey(frame.label));
+}
+
+/** The smallest value that 95% of them do not exceed. */
+export function percentile95(values: readonly number[]): number {
+  return Float64Array.from(values).sort()[Math.ceil(values.length * 95 / 100) - 1];
+}

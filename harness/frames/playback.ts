@@ -60,7 +60,13 @@ export async function preparePlayback(
     holdNs: options.frames?.holdNs ?? header.frames?.holdNs,
     cut: options.frames?.cut ?? header.frames?.cut,
   };
-  return { setup: { name, header, display, frames, lateStart, notes }, opening, batches };
+  const setup = { name, header, display, controllerIsGuessed: !isNamed, frames, lateStart, notes };
+  return { setup, opening, batches };
+}
+
+/** The traffic, under a header that keeps the display and the frame rule as they were settled. */
+export function asRecording({ setup: { header, display, frames }, batches }: Playback): Recording {
+  return { header: { ...header, display: display.spec, frames }, batches };
 }
 
 /** Plays it all on `decoder`, stopping at the end of each frame. */

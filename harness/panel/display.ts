@@ -24,6 +24,8 @@ export interface Display {
   readonly wraps: boolean;
   /** The user gave the glass's size. Otherwise the whole memory stands in for the glass. */
   readonly sizeIsStated: boolean;
+  /** No size was stated, and some of this controller's modules show only part of memory. */
+  readonly glassMayBeSmaller: boolean;
 }
 
 /** Lays `override` over `base`. Naming another controller or module starts afresh. */
@@ -69,6 +71,7 @@ function assemble(
       "Give the size and offset as in rotation 0, with the width first.",
     );
   }
+  const sizeIsStated = module !== undefined || spec.size !== undefined;
   return {
     spec,
     controller,
@@ -83,7 +86,9 @@ function assemble(
     inverted: all.inverted,
     round: all.round ?? false,
     wraps: all.overrun === "wrap",
-    sizeIsStated: module !== undefined || spec.size !== undefined,
+    sizeIsStated,
+    glassMayBeSmaller: !sizeIsStated &&
+      MODULES.values().some((one) => one.controller === controller.name && one.size),
   };
 }
 

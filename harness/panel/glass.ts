@@ -72,12 +72,15 @@ export class Glass {
    * stays mirrored, left to right.
    */
   get rotation(): Rotation {
-    this.refresh();
-    const { writer, registers, display } = this.#panel;
-    const drawn = writer.pointer.drawnMadctl;
-    const madctl = drawn === UNSET ? effectiveMadctl(registers.modes, display.controller) : drawn;
-    if (madctl & MV) return Boolean(madctl & MX) !== this.#scan.flipsX ? 1 : 3;
-    return Boolean(madctl & MY) !== this.#scan.flipsY ? 2 : 0;
+    const order = this.#drawnOrder();
+    if (order & MV) return order & MX ? 1 : 3;
+    return order & MY ? 2 : 0;
+  }
+
+  /** Whether the firmware's last drawing shows as its mirror image. */
+  get isMirrored(): boolean {
+    const order = this.#drawnOrder();
+    return [MV, MX, MY].filter((bit) => order & bit).length % 2 === 1;
   }
 
   /** Where a pixel of memory shows, as an index into `pixels`, or -1. Call `refresh` first. */
@@ -95,6 +98,15 @@ export class Glass {
     let pixel = scan.swapsRedAndBlue ? swapRedAndBlue(stored) : stored;
     if (scan.idle) pixel = toEightColours(pixel);
     return scan.inverts ? invert(pixel) : pixel;
+  }
+
+  /** The MV, MX and MY that lead from the last drawing's coordinates to the glass's. */
+  #drawnOrder(): number {
+    this.refresh();
+    const { writer, registers, display } = this.#panel;
+    const drawn = writer.pointer.drawnMadctl;
+    const madctl = drawn === UNSET ? effectiveMadctl(registers.modes, display.controller) : drawn;
+    return madctl ^ (this.#scan.flipsX ? MX : 0) ^ (this.#scan.flipsY ? MY : 0);
   }
 
   #followModes(): void {

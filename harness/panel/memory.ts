@@ -1,4 +1,5 @@
 import { UNKNOWN } from "./colour.ts";
+import { MV, MX, MY } from "./opcodes.ts";
 
 /** The side of the squares in which changes are tracked, as a power of two. */
 export const TILE_SHIFT = 4;
@@ -21,6 +22,18 @@ export class FrameMemory {
     this.tilesAcross = Math.ceil(columns / TILE_SIZE);
     this.writtenRows = new Uint16Array(this.tilesAcross * Math.ceil(rows / TILE_SIZE));
     this.writtenTiles = new Int32Array(this.writtenRows.length);
+  }
+
+  /** The memory column that two address counters reach: MV exchanges them, and then MX flips. */
+  columnAt(madctl: number, column: number, page: number): number {
+    const counter = madctl & MV ? page : column;
+    return madctl & MX ? this.columns - 1 - counter : counter;
+  }
+
+  /** Likewise the row, which MY flips. */
+  rowAt(madctl: number, column: number, page: number): number {
+    const counter = madctl & MV ? column : page;
+    return madctl & MY ? this.rows - 1 - counter : counter;
   }
 
   /** Replaces the whole content, or makes it all unknown. */

@@ -7,7 +7,7 @@ export interface PanelObserver {
   command?(command: CommandRecord): void;
   /** The pixel at `index` in memory is being written, perhaps with the colour that it had. */
   pixel?(index: number, before: number, after: number, command: CommandRecord): void;
-  /** The panel has acted on one run of bytes, which ended at `endNs`, and may look different. */
+  /** The panel has acted on a run of bytes or a reset, at `endNs`, and may look different. */
   drew?(endNs: number): void;
   /** The panel is about to act on an event. */
   event?(event: BusEvent): void;

@@ -110,7 +110,9 @@ export class Panel {
     for (const observer of this.observers.ofEvents) observer.event(event);
     if (event.kind !== "reset") return;
     this.registers.inReset = this.command.ignored = event.active;
-    if (resets) this.#reset(true);
+    if (!resets) return;
+    this.#reset(true);
+    this.#tellDrawing(0, event.timeNs);
   }
 
   /** Closes the open command, as the next one, a reset or the end of the traffic does. */

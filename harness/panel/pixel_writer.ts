@@ -125,15 +125,13 @@ export class PixelWriter {
     }
   }
 
-  /** Stores pixels along the column counter: the exchange comes first, and then the flips. */
+  /** Stores pixels along the column counter, whichever way that runs in memory. */
   #storeSpan(from: number, count: number): void {
     const memory = this.#memory;
     const madctl = this.#madctl;
     const exchanged = (madctl & MV) !== 0;
-    let column = exchanged ? this.pointer.page : this.pointer.column;
-    let row = exchanged ? this.pointer.column : this.pointer.page;
-    if (madctl & MX) column = memory.columns - 1 - column;
-    if (madctl & MY) row = memory.rows - 1 - row;
+    const column = memory.columnAt(madctl, this.pointer.column, this.pointer.page);
+    const row = memory.rowAt(madctl, this.pointer.column, this.pointer.page);
     const direction = madctl & (exchanged ? MY : MX) ? -1 : 1;
     const step = exchanged ? direction * memory.columns : direction;
     const first = row * memory.columns + column;

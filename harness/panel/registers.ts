@@ -56,6 +56,11 @@ export function modesAfterReset(display: Display): Modes {
   };
 }
 
+/** Whether the glass is being driven. */
+export function isLit(modes: Modes): boolean {
+  return !modes.asleep && modes.displayOn;
+}
+
 export function wholeWindow(columns: number, pages: number): AddressWindow {
   return { columnStart: 0, columnEnd: columns - 1, pageStart: 0, pageEnd: pages - 1 };
 }

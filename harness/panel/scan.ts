@@ -3,7 +3,7 @@
 import { BLACK, BLANK, WHITE } from "./colour.ts";
 import type { Display } from "./display.ts";
 import { BGR, GS, ML, SS } from "./opcodes.ts";
-import { effectiveMadctl, type Modes } from "./registers.ts";
+import { effectiveMadctl, isLit, type Modes } from "./registers.ts";
 
 /** Everything that the glass needs from the modes. Equal scans show equal pictures. */
 export interface Scan {
@@ -38,7 +38,7 @@ export function scanOf(modes: Modes, display: Display): Scan {
 }
 
 function floodOf(modes: Modes): number | undefined {
-  if (modes.asleep || !modes.displayOn) return BLANK;
+  if (!isLit(modes)) return BLANK;
   if (modes.allPixels === "normal") return undefined;
   return modes.allPixels === "on" ? WHITE : BLACK;
 }

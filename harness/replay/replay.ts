@@ -3,6 +3,7 @@ import { InputError, messageOf, quote } from "../basics/errors.ts";
 import { suggest } from "../basics/suggest.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusHeader, FailureSpec, InputStep, Recording, RunSpec } from "../bus/recording.ts";
+import { tickWatch } from "./tick_watch.ts";
 import { EndlessTickError, VirtualBoard } from "./virtual_board.ts";
 
 /** The tick of whatever a program does before its main loop. */
@@ -45,11 +46,14 @@ export class Replay<State = unknown> {
     while (this.#inputs[this.#nextInput]?.tick <= this.tick) {
       this.board.applyInput(this.#inputs[this.#nextInput++]);
     }
+    tickWatch.enter(this.tick);
     try {
       if (this.tick === START_TICK) this.#running = this.#start();
       else this.#running.tick();
     } catch (thrown) {
       throw new ProgramCrash({ ...describeThrown(thrown), tick: this.tick });
+    } finally {
+      tickWatch.leave();
     }
   }
 }

@@ -1,6 +1,6 @@
 // The container of a trace: a signature, a version, and a chain of checked gzip records.
 
-import { InputError } from "../basics/errors.ts";
+import { InputError, NewerFormatError } from "../basics/errors.ts";
 import { hash64 } from "../basics/hash.ts";
 import { collectBytes, joinBytes, readRange, type Source } from "../basics/source.ts";
 
@@ -102,11 +102,7 @@ function checkPreamble(source: Source, preamble: Uint8Array): void {
   const version = new DataView(preamble.buffer).getUint32(SIGNATURE.length, true);
   if (version === 0) throw damagedTrace(source, SIGNATURE.length, "it has no version");
   if (version > TRACE_VERSION) {
-    throw new InputError(
-      source.name,
-      `the trace has format version ${version}, newer than this spiglass's ${TRACE_VERSION}`,
-      "Upgrade spiglass.",
-    );
+    throw new NewerFormatError(source.name, "trace", version, TRACE_VERSION);
   }
 }
 

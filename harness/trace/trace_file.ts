@@ -13,9 +13,15 @@ import { damagedTrace, readRecords, RecordWriter, type TraceRecord } from "./rec
 export class TrafficDigest {
   #hash = 0n;
 
-  add({ bytes, offsets, isData, startNs, endNs, events }: Batch): void {
-    const columns = [bytes, offsets, isData, startNs, endNs, encodeJson(events)];
-    for (const column of columns) this.#hash = hash64(bytesOf(column), this.#hash);
+  /** Passes the batches on, and takes the place of any digest made before. */
+  async *of(batches: ReturnType<Recording["batches"]>): AsyncGenerator<Batch, void> {
+    this.#hash = 0n;
+    for await (const batch of batches) {
+      const { bytes, offsets, isData, startNs, endNs, events } = batch;
+      const columns = [bytes, offsets, isData, startNs, endNs, encodeJson(events)];
+      for (const column of columns) this.#hash = hash64(bytesOf(column), this.#hash);
+      yield batch;
+    }
   }
 
   toString(): string {
@@ -30,8 +36,7 @@ export async function* writeTrace(recording: Recording): AsyncGenerator<Uint8Arr
   const digest = new TrafficDigest();
   yield writer.preamble();
   yield writer.record("H", encodeJson(storedHeader(recording.header)));
-  for await (const batch of recording.batches()) {
-    digest.add(batch);
+  for await (const batch of digest.of(recording.batches())) {
     for (const block of packer.add(batch)) yield writer.record("B", block);
   }
   for (const block of packer.flush()) yield writer.record("B", block);

@@ -1,0 +1,113 @@
+import { NS_PER_S } from "../basics/units.ts";
+import type { BusEvent } from "../bus/events.ts";
+import { timesBytes } from "../bus/recording.ts";
+import type { CommandRecord } from "../panel/command_record.ts";
+import { CASET, PASET, RAMWR } from "../panel/opcodes.ts";
+import type { Decoder, Observer } from "./decoder.ts";
+import { type Frame, frameTimeNs, groupByLabel, percentile95 } from "./frame.ts";
+
+/** Where the bytes and the time went, in the frames of one label. Times leave holds out. */
+export interface LabelStatistics {
+  readonly label: string;
+  readonly frames: number;
+  readonly bytes: number;
+  readonly worstBytes: number;
+  /** These four are absent where the recording has no times for its bytes. */
+  readonly timeNs?: number;
+  readonly worstTimeNs?: number;
+  readonly p95TimeNs?: number;
+  /** The share of the time in which the clock ran. */
+  readonly busUse?: number;
+  /** The share of the bytes that were CASET, PASET, their parameters and RAMWR. */
+  readonly windowShare: number;
+  readonly pixels: number;
+  /** Pixels written with the colour that they already had. */
+  readonly pixelsUnchanged: number;
+}
+
+interface Tally extends Frame {
+  readonly windowBytes: number;
+  readonly pixels: number;
+  readonly pixelsUnchanged: number;
+  readonly wireNs: number;
+}
+
+/** Adds up each frame's traffic as a decoder plays. */
+export class Statistics implements Observer {
+  /** The last SPI clock seen. */
+  clockHz: number | undefined;
+  readonly #decoder: Decoder;
+  readonly #tallies: Tally[] = [];
+  #open = { windowBytes: 0, pixels: 0, pixelsUnchanged: 0, wireNs: 0 };
+  #clockedBytes = 0;
+  #countedCommand = -1;
+
+  /** Starts watching `decoder`. */
+  constructor(decoder: Decoder) {
+    this.#decoder = decoder;
+    decoder.observe(this);
+  }
+
+  command({ opcode, dataBytes, index }: CommandRecord): void {
+    if (index === this.#countedCommand) return;
+    this.#countedCommand = index;
+    const width = this.#decoder.setup.display.controller.wordBus ? 2 : 1;
+    if (opcode === CASET || opcode === PASET) this.#open.windowBytes += (1 + dataBytes) * width;
+    else if (opcode === RAMWR) this.#open.windowBytes += width;
+  }
+
+  pixel(_index: number, before: number, after: number): void {
+    this.#open.pixels++;
+    if (before === after) this.#open.pixelsUnchanged++;
+  }
+
+  event(event: BusEvent): void {
+    if (event.kind !== "clock") return;
+    this.#addWireTime();
+    this.clockHz = event.hz;
+  }
+
+  frame(frame: Frame): void {
+    // A frame's last command is still open at its end.
+    this.command(this.#decoder.panel.command);
+    this.#addWireTime();
+    this.#tallies.push({ ...frame, ...this.#open });
+    this.#open = { windowBytes: 0, pixels: 0, pixelsUnchanged: 0, wireNs: 0 };
+  }
+
+  byLabel(): LabelStatistics[] {
+    const { timing } = this.#decoder.setup.header;
+    return [...groupByLabel(this.#tallies).values()].map((tallies) => {
+      const sum = (of: (tally: Tally) => number): number =>
+        tallies.reduce((total, tally) => total + of(tally), 0);
+      const worst = (of: (tally: Tally) => number): number =>
+        tallies.reduce((most, tally) => Math.max(most, of(tally)), 0);
+      const bytes = sum((tally) => tally.bytes);
+      const timeNs = sum(frameTimeNs);
+      const times = {
+        timeNs,
+        worstTimeNs: worst(frameTimeNs),
+        p95TimeNs: percentile95(tallies.map((tally) => frameTimeNs(tally))),
+        busUse: this.clockHz && Math.min(1, sum((tally) => tally.wireNs) / (timeNs || 1)),
+      };
+      return {
+        label: tallies[0].label,
+        frames: tallies.length,
+        bytes,
+        worstBytes: worst((tally) => tally.bytes),
+        ...timesBytes(timing) ? times : {},
+        windowShare: sum((tally) => tally.windowBytes) / (bytes || 1),
+        pixels: sum((tally) => tally.pixels),
+        pixelsUnchanged: sum((tally) => tally.pixelsUnchanged),
+      };
+    });
+  }
+
+  #addWireTime(): void {
+    const { bytes } = this.#decoder.panel.registers;
+    if (this.clockHz) {
+      this.#open.wireNs += (bytes - this.#clockedBytes) * 8 * NS_PER_S / this.clockHz;
+    }
+    this.#clockedBytes = bytes;
+  }
+}

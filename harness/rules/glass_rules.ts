@@ -1,0 +1,204 @@
+import { formatCount, NS_PER_MS, plural } from "../basics/units.ts";
+import type { Decoder } from "../frames/decoder.ts";
+import { UNKNOWN } from "../panel/colour.ts";
+import type { CommandRecord } from "../panel/command_record.ts";
+import { describeMadctl } from "../panel/describe.ts";
+import { BGR, DISPON, MADCTL, SLPOUT, SWRESET, VSCRDEF, VSCRSADD } from "../panel/opcodes.ts";
+import { isLit, UNSET } from "../panel/registers.ts";
+import type { Place } from "./finding.ts";
+import type { Ledger } from "./ledger.ts";
+import type { WriteRules } from "./write_rules.ts";
+
+/** The longest wait in the usual init sequences. */
+const LONGEST_INIT_WAIT_NS = 500 * NS_PER_MS;
+
+/** The rules about what the glass ends up showing. */
+export class GlassRules {
+  #sawReset: boolean;
+  #wasLit: boolean;
+  #commandsAtReset = 0;
+  #unwrittenWhenLit: { count: number; place: Place } | undefined;
+  #madctlPlace: Place | undefined;
+  /** The MADCTL before the present one, if it drew on lit glass with the other colour order. */
+  #madctlOfOtherOrder: number | undefined;
+  #lastMadctl = { value: 0, pixelsWritten: 0 };
+  #scrollPlace: Place | undefined;
+  #orientationIsReported = false;
+  #judgedModes = "";
+
+  constructor(
+    private readonly decoder: Decoder,
+    private readonly ledger: Ledger,
+    private readonly writes: WriteRules,
+  ) {
+    this.#sawReset = decoder.setup.header.fromPowerOn ?? false;
+    this.#wasLit = decoder.setup.lateStart !== undefined;
+  }
+
+  reset(): void {
+    this.#sawReset = true;
+    this.#wasLit = false;
+    this.#commandsAtReset = this.decoder.panel.registers.commands;
+    this.writes.pixelsWritten = this.#lastMadctl.pixelsWritten = 0;
+  }
+
+  command({ opcode }: CommandRecord): void {
+    const { modes } = this.decoder.panel.registers;
+    if (opcode === SWRESET) this.reset();
+    else if (opcode === MADCTL) this.#noteMadctl(modes.madctl);
+    else if (opcode === VSCRDEF || opcode === VSCRSADD) this.#scrollPlace = this.ledger.here();
+    else if ((opcode === DISPON || opcode === SLPOUT) && isLit(modes) && !this.#wasLit) {
+      this.#wasLit = true;
+      this.#unwrittenWhenLit ??= { count: this.#countUnwritten(), place: this.ledger.here() };
+    }
+  }
+
+  frame(): void {
+    if (this.#scrollPlace) this.#checkScrolling(this.#scrollPlace);
+    this.#checkOrientation(false);
+  }
+
+  end(): void {
+    this.#checkOrientation(true);
+    if (this.decoder.panel.registers.bytes === 0 && !this.#sawReset) return;
+    if (this.#wasLit) this.#checkUnwritten();
+    else this.#reportNeverShown();
+  }
+
+  #noteMadctl(value: number): void {
+    const last = this.#lastMadctl;
+    const { pixelsWritten } = this.writes;
+    const drewWithLast = this.#wasLit && this.#madctlPlace && pixelsWritten > last.pixelsWritten;
+    if ((value ^ last.value) & BGR && drewWithLast) this.#madctlOfOtherOrder = last.value;
+    this.#madctlPlace = this.ledger.here();
+    this.#lastMadctl = { value, pixelsWritten };
+  }
+
+  #checkOrientation(isLast: boolean): void {
+    const { glass, panel: { display: { spec }, registers: { modes }, writer, modesVersion } } =
+      this.decoder;
+    const { drawnMadctl } = writer.pointer;
+    if (this.#orientationIsReported || drawnMadctl === UNSET || !isLit(modes)) return;
+    const judged = `${modesVersion} ${drawnMadctl}`;
+    if (judged === this.#judgedModes && !isLast) return;
+    const isMirrored = glass.isMirrored;
+    const isSwapped = glass.scan.swapsRedAndBlue;
+    const otherOrder = this.#madctlOfOtherOrder;
+    if (!isMirrored && !isSwapped && otherOrder === undefined) {
+      this.#judgedModes = judged;
+      return;
+    }
+    // Drivers often clear the screen before they set their rotation.
+    if (!isLast && glass.pixels.every((pixel) => pixel === glass.pixels[0])) return;
+    this.#orientationIsReported = true;
+    const madctl = `MADCTL ${describeMadctl(modes.madctl)}`;
+    const report = (isStated: boolean, message: string, remedy: string): void => {
+      const doubt = isStated ? "" : " If your module is wired otherwise, state it with --module.";
+      const particulars = { message, remedy: remedy + doubt, place: this.#madctlPlace };
+      this.ledger.add("orientation", isStated ? "error" : "warning", () => particulars, message);
+    };
+    if (isMirrored) {
+      const isStated = (spec.module ?? spec.mirrored) !== undefined;
+      report(
+        isStated,
+        `${madctl} mirrors the picture.`,
+        "Flip its MX bit (40) or its MY bit (80).",
+      );
+    }
+    const change = otherOrder === undefined
+      ? ""
+      : ` The colour order changed with the rotation: before, it was ${
+        describeMadctl(otherOrder)
+      }.`;
+    const remedy = "Flip its BGR bit (08), and keep that bit the same in every rotation.";
+    if (isSwapped) {
+      const isStated = (spec.module ?? spec.colourOrder) !== undefined;
+      report(isStated, `${madctl} swaps red and blue.${change}`, remedy);
+    } else if (change) {
+      report(false, `${madctl} may recolour what was drawn before it.${change}`, "Set BGR once.");
+    }
+  }
+
+  #checkScrolling(place: Place): void {
+    const { registers: { modes }, display: { rows } } = this.decoder.panel;
+    const { scrollTop: top, scrollHeight: height, scrollBottom: bottom, scrollStart: start } =
+      modes;
+    this.#scrollPlace = undefined;
+    if (top + height + bottom !== rows) {
+      this.ledger.add("scroll-area", "warning", () => ({
+        message: `The scroll areas are ${top} + ${height} + ${bottom} = ${top + height + bottom} ` +
+          `lines, and memory has ${rows}.`,
+        remedy: `Make VSCRDEF's three values add up to ${rows}.`,
+        place,
+      }), "sum");
+    } else if (modes.scrolling && (start < top || start >= top + height)) {
+      this.ledger.add("scroll-area", "warning", () => ({
+        message: `Scrolling starts at line ${start}, outside lines ${top} to ${top + height - 1}.`,
+        remedy: "Keep VSCRSADD inside the scrolling area: it counts the top fixed lines too.",
+        place,
+      }), "start");
+    }
+  }
+
+  /** Whether the analyser may have stopped before the firmware had finished. */
+  #mayBeCutShort(): boolean {
+    const { setup, nowNs, holdNs, panel: { registers } } = this.decoder;
+    const idleNs = nowNs - registers.busyUntilNs;
+    if (setup.header.timing !== "measured") return false;
+    if (this.writes.pixelsWritten > 0) return this.writes.isUnfinished && idleNs < holdNs;
+    return registers.commands > this.#commandsAtReset && idleNs < LONGEST_INIT_WAIT_NS;
+  }
+
+  #reportNeverShown(): void {
+    const { inReset, modes, commands } = this.decoder.panel.registers;
+    const [message, remedy] = inReset
+      ? ["The panel stayed in reset.", "Drive RESET high, or tie it high, before the init."]
+      : commands === this.#commandsAtReset
+      ? ["The panel got no init after its last reset.", "Reset first, and send the init after."]
+      : modes.asleep
+      ? ["The panel stayed asleep.", "Send SLPOUT (11), wait 120ms, and send DISPON (29)."]
+      : ["The display was never switched on.", "Send DISPON (29)."];
+    const cutShort = !inReset && this.#mayBeCutShort();
+    this.ledger.add("never-shown", cutShort ? "warning" : "error", () => ({
+      message: cutShort ? `${message} The capture may have stopped too early to see it.` : message,
+      remedy,
+    }));
+  }
+
+  #checkUnwritten(): void {
+    const { display, lateStart } = this.decoder.setup;
+    const count = this.#countUnwritten();
+    const whenLit = this.#unwrittenWhenLit;
+    const total = formatCount(display.width * display.height);
+    if (count > 0 && (this.#sawReset || !lateStart) && !this.ledger.has("pixel-format", "error")) {
+      const isCertain = this.#sawReset && display.sizeIsStated && !this.#mayBeCutShort();
+      const doubt = display.sizeIsStated ? "" : " If the glass is smaller, state it with --module.";
+      this.ledger.add("unwritten-pixels", isCertain ? "error" : "warning", () => ({
+        message: `${
+          formatCount(count)
+        } of ${total} visible pixels were never written, and show noise.`,
+        remedy: `Clear the whole screen after the init, and check the offset.${doubt}`,
+      }));
+    } else if (whenLit?.count) {
+      this.ledger.add("unwritten-pixels", "note", () => ({
+        message: `The display came on with ${plural(whenLit.count, "visible pixel")} unwritten.`,
+        remedy: "Nearly every driver does this. For no flash of noise, clear before DISPON.",
+        place: whenLit.place,
+      }));
+    }
+  }
+
+  #countUnwritten(): number {
+    const { glass, setup: { display: { width, round } } } = this.decoder;
+    glass.refresh();
+    const radius = width / 2;
+    let count = 0;
+    for (let index = 0; index < glass.pixels.length; index++) {
+      if (glass.pixels[index] !== UNKNOWN) continue;
+      const isHidden = round &&
+        Math.hypot(index % width + 0.5 - radius, (index / width | 0) + 0.5 - radius) > radius - 1;
+      if (!isHidden) count++;
+    }
+    return count;
+  }
+}

@@ -1,0 +1,93 @@
+import type { BusEvent } from "../bus/events.ts";
+import type { Decoder, Observer } from "../frames/decoder.ts";
+import type { CommandRecord } from "../panel/command_record.ts";
+import { CASET, PASET, RAMWR, RAMWRC } from "../panel/opcodes.ts";
+import { CommandRules } from "./command_rules.ts";
+import type { RuleName, RuleReport } from "./finding.ts";
+import { GlassRules } from "./glass_rules.ts";
+import { Ledger } from "./ledger.ts";
+import { WaitRules } from "./wait_rules.ts";
+import { WireRules } from "./wire_rules.ts";
+import { WriteRules } from "./write_rules.ts";
+
+/** Faults of the lines or the analyser, which a reset does not cure. */
+const LASTING: readonly RuleName[] = ["undersampled", "dead-line", "spi-mode", "clock-rate"];
+
+/** Checks every protocol rule as a decoder plays. */
+export class Rules implements Observer {
+  readonly #decoder: Decoder;
+  readonly #ledger: Ledger;
+  readonly #wire: WireRules;
+  readonly #waits: WaitRules;
+  readonly #commands: CommandRules;
+  readonly #writes: WriteRules;
+  readonly #glass: GlassRules;
+  #hasDrawn = false;
+
+  /** Starts watching `decoder`. */
+  constructor(decoder: Decoder) {
+    const ledger = this.#ledger = new Ledger(decoder);
+    this.#decoder = decoder;
+    this.#wire = new WireRules(decoder, ledger);
+    this.#waits = new WaitRules(decoder, ledger);
+    this.#commands = new CommandRules(decoder, ledger);
+    this.#writes = new WriteRules(decoder, ledger);
+    this.#glass = new GlassRules(decoder, ledger, this.#writes);
+    decoder.observe(this);
+  }
+
+  command(command: CommandRecord): void {
+    if (command.ignored) return;
+    const { opcode } = command;
+    this.#wire.noteOpcode(opcode);
+    if (opcode === RAMWR || opcode === RAMWRC) {
+      this.#writes.write(command);
+    } else if (opcode === CASET || opcode === PASET) {
+      this.#commands.window(command);
+    } else {
+      this.#writes.settleDoubt();
+      this.#commands.other(command);
+      this.#glass.command(command);
+      return this.#waits.command(command);
+    }
+    if (this.#waits.wait) this.#waits.command(command);
+  }
+
+  event(event: BusEvent): void {
+    if (event.kind === "frame") return;
+    this.#wire.event(event);
+    this.#waits.event(event);
+    if (event.kind !== "reset" || !event.active) return;
+    this.#writes.settleDoubt();
+    // Lines flap at power-up, and the reset wipes whatever that did.
+    this.#hasDrawn ||= this.#writes.pixelsWritten > 0;
+    if (!this.#hasDrawn) this.#ledger.keepOnly(LASTING);
+    this.#glass.reset();
+  }
+
+  frame(): void {
+    this.#writes.frame();
+    this.#glass.frame();
+  }
+
+  end(): void {
+    for (const part of [this.#waits, this.#commands, this.#writes, this.#glass, this.#wire]) {
+      part.end();
+    }
+  }
+
+  /** Call it once the decoder has finished. Findings of the `allowed` rules are left out. */
+  report(allowed: readonly RuleName[] = []): RuleReport {
+    const inconclusive = this.#wire.edgesWereLost;
+    if (inconclusive) this.#ledger.keepOnly(["undersampled"]);
+    const { timing, resetObserved } = this.#decoder.setup.header;
+    const notChecked = timing === "absent"
+      ? ["Waits were not checked: the input has no times."]
+      : resetObserved
+      ? []
+      : ["The wait after reset was not checked: RESET was not captured."];
+    const findings = this.#ledger.sorted()
+      .filter(({ rule }) => inconclusive || !allowed.includes(rule));
+    return { findings, inconclusive, notChecked };
+  }
+}

@@ -1,0 +1,170 @@
+import { formatBytes, formatCount, plural } from "../basics/units.ts";
+import type { Decoder } from "../frames/decoder.ts";
+import { type CommandRecord, parametersOf } from "../panel/command_record.ts";
+import { RAMWR } from "../panel/opcodes.ts";
+import { isWritable } from "../panel/pixel_writer.ts";
+import { colmodFor, depthOf, windowArea } from "../panel/registers.ts";
+import { looksByteSwapped } from "./command_rules.ts";
+import { GarbledPixels, type Write } from "./garbled_pixels.ts";
+import type { Ledger, Particulars } from "./ledger.ts";
+
+/** In a smaller window, two thirds of a payload is as likely to be a shape cut short. */
+const SMALLEST_TELLING_AREA = 16;
+
+/** A write that looks wrong so far. A RAMWRC may yet make it right. */
+interface Doubt {
+  readonly write: Write;
+  readonly frame: number;
+  readonly particulars: Particulars;
+}
+
+/** The rules about memory writes: their format, and how they fit their window. */
+export class WriteRules {
+  doubt: Doubt | undefined;
+  /** Pixels written since the last reset. */
+  pixelsWritten = 0;
+  /** The last write left part of its window unfilled. */
+  isUnfinished = false;
+  readonly #garbled: GarbledPixels;
+  /** Of the last RAMWR and the RAMWRCs after it. */
+  #bytes = 0;
+  #pixels = 0;
+  #modesVersion = -1;
+  #isSupported = true;
+  /** The bytes a pixel that the firmware may be sending by mistake, or 0. */
+  #otherPixelBytes = 0;
+
+  constructor(private readonly decoder: Decoder, private readonly ledger: Ledger) {
+    this.#garbled = new GarbledPixels(decoder, ledger);
+  }
+
+  write(command: CommandRecord): void {
+    const { writer: { pointer }, modesVersion } = this.decoder.panel;
+    if (command.opcode === RAMWR) {
+      if (this.doubt) this.settleDoubt();
+      this.#bytes = this.#pixels = 0;
+    }
+    if (command.dataBytes === 0 || !isWritable(pointer)) return;
+    if (modesVersion !== this.#modesVersion) this.#followDepth();
+    this.doubt = undefined;
+    this.#bytes += command.dataBytes;
+    this.#pixels += command.pixels;
+    this.pixelsWritten += command.pixels;
+    this.isUnfinished = !pointer.filled;
+    const area = windowArea(pointer);
+    const fitsOther = this.#bytes === area * this.#otherPixelBytes;
+    if (!this.#isSupported || (fitsOther && this.#isOtherDepth(command, area))) {
+      return this.#raiseDoubt(command, area);
+    }
+    if (command.pixelsOutside > 0) this.#reportRange(command);
+    if (command.pixelsSurplus > 0) this.#reportOverrun(area);
+    if (this.#garbled.isFollowing) this.#garbled.addSound(this.#lastWrite());
+  }
+
+  /** The write in doubt has ended for good. */
+  settleDoubt(): void {
+    if (!this.doubt) return;
+    const { write, frame, particulars } = this.doubt;
+    this.doubt = undefined;
+    this.#garbled.addGarbled(write, () => particulars);
+    // A frame's last write is still open when the frame ends.
+    if (frame < this.decoder.panel.registers.frames) this.#garbled.frame();
+  }
+
+  frame(): void {
+    this.#garbled.frame();
+  }
+
+  end(): void {
+    this.settleDoubt();
+    this.#garbled.end();
+  }
+
+  #followDepth(): void {
+    const { registers, display, modesVersion } = this.decoder.panel;
+    const depth = depthOf(registers.modes.colmod);
+    this.#modesVersion = modesVersion;
+    this.#isSupported = depth !== undefined && display.controller.depths.includes(depth);
+    this.#otherPixelBytes = depth === 18 ? 2 : depth === 16 ? 3 : depth === 12 ? 2 : 3;
+  }
+
+  /** A window may be left two thirds full, and a run of one colour shows its true period. */
+  #isOtherDepth(command: CommandRecord, area: number): boolean {
+    if (command.pixelsSurplus > 0) return !repeatsOnlyEvery(2, 3, parametersOf(command));
+    if (this.#bytes % 3 !== 0) return true;
+    return area >= SMALLEST_TELLING_AREA && !repeatsOnlyEvery(3, 2, parametersOf(command));
+  }
+
+  #lastWrite(): Write {
+    const { pointer } = this.decoder.panel.writer;
+    return {
+      window: { ...pointer },
+      madctl: pointer.drawnMadctl,
+      pixels: Math.max(1, this.#pixels),
+    };
+  }
+
+  #raiseDoubt({ frame }: CommandRecord, area: number): void {
+    const { display: { controller }, registers: { modes } } = this.decoder.panel;
+    const depth = depthOf(modes.colmod);
+    const usual = controller.depths[0];
+    const colmod = `COLMOD ${formatBytes([modes.colmod])}`;
+    const advice = `Send COLMOD ${formatBytes([colmodFor(usual)])} and ${
+      usual === 18 ? 3 : 2
+    } bytes a pixel`;
+    const guessed = this.decoder.setup.controllerIsGuessed
+      ? " If the display has another controller, name it with --controller."
+      : "";
+    const other = this.#otherPixelBytes === 2 ? "RGB565" : "18-bit pixels";
+    const particulars = this.#isSupported
+      ? {
+        message:
+          `A window of ${plural(area, "pixel")} got ${plural(this.#bytes, "byte")}, which is ` +
+          `${this.#otherPixelBytes} a pixel: probably ${other}, but ${colmod} sets ${depth}-bit pixels.`,
+        remedy: `${advice}, on every path that sends pixels, DMA included.`,
+      }
+      : {
+        message: `${colmod} asks for ${depth ? `${depth}-bit pixels` : "a depth"}, which the ` +
+          `${controller.name.toUpperCase()} cannot take over SPI.`,
+        remedy: `${advice}.${guessed}`,
+      };
+    const place = this.ledger.here();
+    this.doubt = { write: this.#lastWrite(), frame, particulars: { ...particulars, place } };
+  }
+
+  #reportRange({ pixelsOutside }: CommandRecord): void {
+    this.ledger.add("window-range", "warning", () => {
+      const { pointer, columns, pages } = this.decoder.panel.writer;
+      const [axis, start, end, limit] = pointer.columnEnd >= columns
+        ? ["column", pointer.columnStart, pointer.columnEnd, columns] as const
+        : ["page", pointer.pageStart, pointer.pageEnd, pages] as const;
+      return {
+        message: `${plural(pixelsOutside, "pixel")} landed outside memory: the window has ` +
+          `${axis}s ${start} to ${end}, and the largest valid ${axis} is ${limit - 1}.`,
+        remedy: looksByteSwapped(start, end, limit)
+          ? "The bounds look byte-swapped: send each one high byte first."
+          : "Both ends are inclusive, so the end is start + size - 1. Check MADCTL's MV bit too.",
+      };
+    });
+  }
+
+  #reportOverrun(area: number): void {
+    this.ledger.add("window-overrun", "warning", () => {
+      const { pointer } = this.decoder.panel.writer;
+      const width = pointer.columnEnd - pointer.columnStart + 1;
+      return {
+        message:
+          `${plural(this.#pixels, "pixel")} were sent to a ${width}x${area / width} window, ` +
+          `which holds ${formatCount(area)}.`,
+        remedy:
+          "Make the window as wide and as high as the image, or the picture comes out skewed.",
+      };
+    });
+  }
+}
+
+function repeatsOnlyEvery(period: number, other: number, bytes: Uint8Array): boolean {
+  const repeats = (step: number): boolean =>
+    bytes.every((byte, at) => at < step || byte === bytes[at - step]);
+  return repeats(period) && !repeats(other);
+}
