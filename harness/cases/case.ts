@@ -1,0 +1,77 @@
+import type { DisplaySpec, FrameRule, InputStep, Rect, RunSpec } from "../bus/recording.ts";
+import type { FrameRange } from "../frames/frame_range.ts";
+import type { RuleName } from "../rules/finding.ts";
+
+/** A test as a person wrote it in `traces/NAME.json`. docs/cases.md describes each field. */
+export interface Case extends Expectations {
+  readonly source: CaseSource;
+  readonly display?: DisplaySpec;
+  readonly frames?: FrameRule;
+  readonly inputs: readonly InputStep[];
+  /** The `--pins` for this case's captures. */
+  readonly pins?: string;
+  /** The kind of failure that this case is known to show. */
+  readonly expect?: string;
+}
+
+/** How a run is held against its reference. */
+export interface Expectations {
+  /** Regions that are not compared, in the upright picture of the reference's last frame. */
+  readonly masks?: readonly Rect[];
+  readonly depth?: "rgb565" | "rgb666";
+  /** Compare just these frames of the reference. */
+  readonly only?: { readonly labels?: readonly string[]; readonly frames?: FrameRange };
+  readonly budgets?: Budgets;
+  /** For captures, in the place of the `budgets` entry of the same label. */
+  readonly measuredBudgets?: Budgets;
+  readonly allow?: readonly RuleName[];
+}
+
+export type Budgets = Readonly<Record<string, Budget>>;
+
+/** The most that a frame may take. Times are in nanoseconds. */
+export interface Budget {
+  readonly time?: number;
+  readonly p95?: number;
+  readonly bytes?: number;
+}
+
+export type CaseSource = ProgramSource | ModuleSource | CommandSource | CaptureSource;
+
+type BoardRun = Pick<RunSpec, "seed" | "ticks" | "options" | "cpuHz" | "spiHz">;
+
+export interface ProgramSource extends BoardRun {
+  readonly program: string;
+}
+
+export interface ModuleSource extends BoardRun {
+  /** A path from the project's folder to a module whose default export is a program. */
+  readonly module: string;
+}
+
+export interface CommandSource {
+  readonly command: readonly string[];
+  readonly build?: readonly string[];
+  readonly seed?: number;
+  readonly ticks?: number;
+  /** Where to stop firmware that never ends. The time is the log's own, in nanoseconds. */
+  readonly stop?: { readonly frames?: number; readonly time?: number };
+  /** In real nanoseconds. */
+  readonly timeout?: number;
+}
+
+export interface CaptureSource {
+  /** The file that it was recorded from. It is never opened again. */
+  readonly capture: string;
+}
+
+/** The run that a case asks for, as a trace's header keeps it. */
+export function runOf(name: string, { source, inputs }: Case): RunSpec | undefined {
+  if ("capture" in source) return undefined;
+  if ("command" in source) {
+    return { case: name, seed: source.seed, ticks: source.ticks ?? 0, inputs };
+  }
+  const { seed, ticks, options, cpuHz, spiHz } = source;
+  const origin = "program" in source ? { program: source.program } : { case: name };
+  return { ...origin, seed, ticks, options, cpuHz, spiHz, inputs };
+}

@@ -1,0 +1,95 @@
+import { InputError, NewerFormatError, quote } from "../basics/errors.ts";
+import { formatBytes } from "../basics/units.ts";
+import type { Frame, Tone } from "../frames/frame.ts";
+import type { Controller } from "../panel/controllers.ts";
+import type { Rotation } from "../panel/glass.ts";
+import { signalSpelling, writeSignal } from "../trace/signal_text.ts";
+import { splitStatement, statementOf } from "../trace/text_log_parser.ts";
+
+export const GOLDEN_VERSION = 1;
+
+/** What a run must keep to. It holds no times. */
+export interface Golden {
+  /** Of the last frame. Masks are given in the picture that is upright under it. */
+  readonly rotation: Rotation;
+  /** The final parameters of each configuration command, as `00 12 80`, by opcode. */
+  readonly settings: ReadonlyMap<number, string>;
+  readonly frames: readonly Pick<Frame, "label" | "hash">[];
+  readonly tones: readonly Tone[];
+}
+
+export function formatGolden(golden: Golden, controller: Controller): string {
+  const lines = [`spiglass golden ${GOLDEN_VERSION}`, `rotation ${golden.rotation}`, ""];
+  for (const [opcode, parameters] of [...golden.settings].sort(([a], [b]) => a - b)) {
+    const name = controller.commands.get(opcode)?.name;
+    lines.push(
+      `setting ${formatBytes([opcode])} ${parameters}`.trimEnd() + (name ? `  # ${name}` : ""),
+    );
+  }
+  lines.push("");
+  const tones = Map.groupBy(golden.tones, (tone) => tone.frame);
+  for (let index = 0; index <= golden.frames.length; index++) {
+    for (const { hz } of tones.get(index) ?? []) lines.push(writeSignal({ kind: "tone", hz }));
+    const frame = golden.frames[index];
+    if (!frame) break;
+    const label = writeSignal({ kind: "frame", label: frame.label }).slice("frame ".length);
+    lines.push(`frame ${index} ${frame.hash} ${label}`);
+  }
+  return `${lines.join("\n")}\n`;
+}
+
+export function parseGolden(text: string, fileName: string): Golden {
+  const golden = {
+    rotation: 0 as Rotation,
+    settings: new Map<number, string>(),
+    frames: [] as Pick<Frame, "label" | "hash">[],
+    tones: [] as Tone[],
+  };
+  let version: number | undefined;
+  for (const [index, line] of text.split(/\r\n|\r|\n/).entries()) {
+    const [word, rest] = splitStatement(statementOf(line));
+    if (word === "") continue;
+    const place = `${fileName}, line ${index + 1}`;
+    const isRead = version === undefined
+      ? (version = readVersion(`${word} ${rest}`, place)) !== undefined
+      : readLine(word, rest, golden);
+    if (isRead) continue;
+    const isConflict = /^(<{7}|={7}|>{7}|\|{7})/.test(line);
+    const cause = isConflict
+      ? "it holds a merge conflict"
+      : `${quote(line)} is no line of a golden`;
+    throw new InputError(place, cause, "Run `spiglass update` to write the golden again.");
+  }
+  if (version !== undefined) return golden;
+  throw new InputError(fileName, "it is empty", "Run `spiglass update` to write the golden again.");
+}
+
+function readVersion(statement: string, place: string): number | undefined {
+  const version = Number(/^spiglass golden\s+([1-9]\d*)$/i.exec(statement)?.[1]) || undefined;
+  if (version === undefined || version <= GOLDEN_VERSION) return version;
+  throw new NewerFormatError(place, "golden", version, GOLDEN_VERSION);
+}
+
+function readLine(
+  word: string,
+  rest: string,
+  golden: { rotation: Rotation; settings: Map<number, string>; frames: unknown[]; tones: Tone[] },
+): boolean {
+  if (word === "frame") {
+    const [, index, hash, label] = /^(\d+)\s+([0-9a-f]{16})\s+(.+)$/i.exec(rest) ?? [];
+    const signal = label === undefined ? undefined : signalSpelling("frame")!.read(label);
+    if (signal?.kind !== "frame" || Number(index) !== golden.frames.length) return false;
+    golden.frames.push({ label: signal.label, hash: hash.toLowerCase() });
+  } else if (word === "tone") {
+    const signal = signalSpelling("tone")!.read(rest);
+    if (signal?.kind !== "tone") return false;
+    golden.tones.push({ frame: golden.frames.length, hz: signal.hz });
+  } else if (word === "setting") {
+    const [opcode, ...parameters] = rest.toUpperCase().split(/\s+/);
+    if (![opcode, ...parameters].every((byte) => /^[0-9A-F]{2}$/.test(byte))) return false;
+    golden.settings.set(parseInt(opcode, 16), parameters.join(" "));
+  } else if (word === "rotation" && /^[0-3]$/.test(rest)) {
+    golden.rotation = Number(rest) as Rotation;
+  } else return false;
+  return true;
+}

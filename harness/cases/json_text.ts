@@ -1,0 +1,69 @@
+import { evaluate, parse, type ValueNode } from "@humanwhocodes/momoa";
+import { InputError, messageOf, quote } from "../basics/errors.ts";
+
+/** Reads JSON as people type it, with comments and trailing commas. */
+export function parseTypedJson(text: string, name: string): unknown {
+  if (/^(<{7}|>{7})/m.test(text)) {
+    throw new InputError(name, "it holds a merge conflict", "Resolve it in an editor.");
+  }
+  try {
+    const { body } = parse(text, { mode: "jsonc", allowTrailingCommas: true });
+    refuseRepeatedKeys(body, name);
+    return evaluate(body);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    const { line, column } = error as { line?: number; column?: number };
+    throw new InputError(
+      line === undefined ? name : `${name}, line ${line}, column ${column}`,
+      `it is not JSON: ${messageOf(error).replace(/\.? \(\d+:\d+\)$/, "")}`,
+      'Check the commas and brackets, use straight "double quotes", and write \\ as \\\\.',
+    );
+  }
+}
+
+/** The later of two would win in silence, and could take a budget with it. */
+function refuseRepeatedKeys(node: ValueNode, name: string): void {
+  if (node.type === "Array") node.elements.forEach(({ value }) => refuseRepeatedKeys(value, name));
+  if (node.type !== "Object") return;
+  const seen = new Set<string>();
+  for (const member of node.members) {
+    const key = member.name.type === "String" ? member.name.value : member.name.name;
+    if (seen.has(key) || key === "__proto__") {
+      const place = `${name}, line ${member.loc.start.line}`;
+      throw new InputError(place, `${quote(key)} is given twice`, "Merge the two, or delete one.");
+    }
+    seen.add(key);
+    refuseRepeatedKeys(member.value, name);
+  }
+}
+
+/** JSON as a person would lay a case out: a line for each field, input, mask and budget. */
+export function formatTypedJson(fields: Readonly<Record<string, unknown>>): string {
+  const lines = entriesOf(fields).map(([key, value]) => {
+    const parts = partsOf(value);
+    const holdsObjects = parts.length > 0 && Object.values(value as object).every(isObject);
+    const [open, close] = Array.isArray(value) ? "[]" : "{}";
+    const text = holdsObjects ? `${open}\n    ${parts.join(",\n    ")}\n  ${close}` : inline(value);
+    return `  ${JSON.stringify(key)}: ${text}`;
+  });
+  return `{\n${lines.join(",\n")}\n}\n`;
+}
+
+function isObject(value: unknown): value is object {
+  return typeof value === "object" && value !== null && !Array.isArray(value);
+}
+
+function entriesOf(object: object): [string, unknown][] {
+  return Object.entries(object).filter(([, value]) => value !== undefined);
+}
+
+function partsOf(value: unknown): string[] {
+  if (Array.isArray(value)) return value.map(inline);
+  if (!isObject(value)) return [];
+  return entriesOf(value).map(([key, item]) => `${JSON.stringify(key)}: ${inline(item)}`);
+}
+
+function inline(value: unknown): string {
+  if (Array.isArray(value)) return `[${partsOf(value).join(", ")}]`;
+  return isObject(value) ? `{ ${partsOf(value).join(", ")} }` : JSON.stringify(value);
+}

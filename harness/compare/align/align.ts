@@ -1,0 +1,104 @@
+import { formatMoment, plural } from "../../basics/units.ts";
+import { DEFAULT_HOLD_NS } from "../../frames/decoder.ts";
+import type { Playback } from "../../frames/playback.ts";
+import { formatColour } from "../../panel/colour.ts";
+import { Turn } from "../../panel/image.ts";
+import type { PictureOutcome } from "../in_step.ts";
+import type { Problem } from "../outcome.ts";
+import type { Run } from "../run.ts";
+import { type Attempt, attempt } from "./attempt.ts";
+import { likelyStarts } from "./locate.ts";
+import { BEFORE_FIRST_STEP } from "./matcher.ts";
+import { measuredCosts } from "./measured_costs.ts";
+import { describeMismatch } from "./mismatch.ts";
+import type { Script } from "./script.ts";
+
+const UNLOCATED: Problem = {
+  kind: "picture",
+  message: "The capture starts in mid-run, and what it draws matches no place in the golden.",
+  details: ["Check that it is of the same case, or capture from reset."],
+};
+
+/** Compares a capture with a reference by its pictures, whatever its times and drawing order. */
+export async function compareAligned(
+  timedScript: Script,
+  capture: Playback,
+  allowsPartial: boolean,
+): Promise<PictureOutcome & { readonly run: Run }> {
+  const isUntimed = capture.setup.header.timing === "absent";
+  const script = isUntimed ? withoutHolds(timedScript) : timedScript;
+  const { chosen, isLocated } = await bestAttempt(script, capture);
+  const { run, follower } = chosen;
+  const costs = measuredCosts(script, chosen, capture.setup.frames.holdNs ?? DEFAULT_HOLD_NS);
+  const notes = follower.restarted
+    ? ["What the capture shows before its reset is not compared."]
+    : [];
+  if (isUntimed) notes.push("Held pictures were not checked: the input has no times.");
+  const common = { run, costs, notes, warnings: foreignWarnings(script, chosen) };
+  const isInconclusive = run.rules.report().inconclusive;
+  if (isInconclusive || run.totals.bytes === 0) return { run, costs: [], problems: [] };
+  if (!chosen.agrees) {
+    return {
+      ...common,
+      ...isLocated ? await describeMismatch(script, chosen) : { problems: [UNLOCATED] },
+    };
+  }
+
+  const { steps } = script;
+  const startsLate = follower.start !== BEFORE_FIRST_STEP;
+  const stopsEarly = chosen.lastStep < steps.length - 1;
+  if (!startsLate && !stopsEarly) return { ...common, problems: [] };
+  const covered = {
+    first: startsLate ? steps[follower.firstMatchedStep ?? follower.start].frames[0].index : 0,
+    last: steps[chosen.lastStep].frames.at(-1)!.index,
+  };
+  const how = [startsLate && "starts late", stopsEarly && "stops early"].filter(Boolean);
+  const message = `The capture is partial: it ${how.join(" and ")}, and covers frames ` +
+    `${covered.first} to ${covered.last} of ${plural(script.run.frames.length, "frame")}.`;
+  if (allowsPartial) return { ...common, covered, problems: [], notes: [...notes, message] };
+  const details = [
+    "All that it shows is right. Pass --partial to accept it, or capture the whole run.",
+  ];
+  return { ...common, covered, problems: [{ kind: "partial", message, details }] };
+}
+
+function withoutHolds(script: Script): Script {
+  return {
+    ...script,
+    steps: script.steps.map((step) => ({ ...step, mustHold: false, heldNs: 0 })),
+  };
+}
+
+async function bestAttempt(
+  script: Script,
+  capture: Playback,
+): Promise<{ chosen: Attempt; isLocated: boolean }> {
+  const whole = await attempt(script, capture, BEFORE_FIRST_STEP);
+  const isLate = capture.setup.lateStart && !whole.follower.restarted;
+  if (whole.agrees || !isLate) return { chosen: whole, isLocated: true };
+  const progress = ({ lastStep, follower }: Attempt): number => lastStep - follower.start;
+  let best = progress(whole) > 0 ? whole : undefined;
+  for (const start of await likelyStarts(script, capture)) {
+    const next = await attempt(script, capture, start);
+    if (next.agrees) return { chosen: next, isLocated: true };
+    if (!best || next.follower.start < best.follower.start && progress(next) > 0) best = next;
+  }
+  return {
+    chosen: best ?? whole,
+    isLocated: best !== undefined || script.run.playback.setup.lateStart !== undefined,
+  };
+}
+
+function foreignWarnings({ run }: Script, { follower: { foreign } }: Attempt): string[] {
+  if (!foreign) return [];
+  const { index, pixel, timeNs } = foreign.first;
+  const { x, y } = new Turn(run.playback.setup.display, run.rotation).pointOf(index);
+  return [
+    `Between frames, ${
+      plural(foreign.count, "pixel")
+    } briefly showed a colour that the reference ` +
+    `never drew there. The first was ${formatColour(pixel)} at ${x},${y}, at ${
+      formatMoment(timeNs)
+    }.`,
+  ];
+}

@@ -1,0 +1,109 @@
+import { formatCount, formatDuration, plural } from "../basics/units.ts";
+import { timesBytes, type Timing } from "../bus/recording.ts";
+import type { Budget, Budgets, Expectations } from "../cases/case.ts";
+import { type Frame, frameTimeNs, groupByLabel, labelKey, percentile95 } from "../frames/frame.ts";
+import type { Problem } from "./outcome.ts";
+
+const HEADROOM = 1.25;
+/** With fewer frames, the 95th percentile is just the worst one. */
+const FEWEST_FRAMES_FOR_P95 = 20;
+
+/** What a frame cost, as a budget counts it. */
+export interface FrameCost {
+  readonly index: number;
+  readonly label: string;
+  readonly timeNs: number;
+  readonly bytes: number;
+}
+
+/** The costs of a run whose frames pair off with the reference's, in order within each label. */
+export function costsOf(frames: readonly Frame[], reference: readonly Frame[]): FrameCost[] {
+  const counterparts = groupByLabel(reference);
+  return [...groupByLabel(frames)].flatMap(([label, group]) => {
+    const others = counterparts.get(label) ?? group;
+    return group.map((frame, nth) => {
+      const timeNs = frameTimeNs(frame, others[Math.min(nth, others.length - 1)]);
+      return { index: frame.index, label: frame.label, timeNs, bytes: frame.bytes };
+    });
+  });
+}
+
+/** The budgets that apply to a recording with such times. */
+export function budgetsFor({ budgets, measuredBudgets }: Expectations, timing: Timing): Budgets {
+  const entries = [budgets, timing === "measured" ? measuredBudgets : undefined]
+    .flatMap((some) => Object.entries(some ?? {}));
+  return Object.fromEntries(entries.map(([label, budget]) => [labelKey(label), budget]));
+}
+
+export function checkBudgets(
+  costs: readonly FrameCost[],
+  budgets: Budgets,
+  timing: Timing,
+): { problems: Problem[]; notes: string[] } {
+  const groups = groupByLabel(costs);
+  const problems: Problem[] = [];
+  const notes: string[] = [];
+  for (const [label, budget] of Object.entries(budgets)) {
+    const group = groups.get(label);
+    if (!group) {
+      notes.push(`The budget for ${label} was not checked: no such frame could be measured.`);
+    } else if (timesBytes(timing)) {
+      problems.push(...breaches(group, budget, timing));
+    } else {
+      problems.push(...breaches(group, { bytes: budget.bytes }, timing));
+      if ((budget.time ?? budget.p95) === undefined) continue;
+      notes.push(`The time budget for ${label} was not checked: the input has no times.`);
+    }
+  }
+  return { problems, notes };
+}
+
+function breaches(group: readonly FrameCost[], budget: Budget, timing: Timing): Problem[] {
+  const worstBy = (key: "timeNs" | "bytes"): FrameCost =>
+    group.reduce((worst, cost) => cost[key] > worst[key] ? cost : worst);
+  const [slowest, largest] = [worstBy("timeNs"), worstBy("bytes")];
+  const time = (ns: number): string => formatDuration(ns, 4);
+  const p95 = percentile95(group.map((cost) => cost.timeNs));
+  const checks = [
+    [`frame time (${timing})`, slowest.timeNs, budget.time, time, slowest, "timeNs"],
+    [`95th-percentile frame time (${timing})`, p95, budget.p95, time, slowest, "timeNs"],
+    ["bytes a frame", largest.bytes, budget.bytes, formatCount, largest, "bytes"],
+  ] as const;
+  return checks.flatMap(([what, measured, allowed, format, worst, key]): Problem[] => {
+    if (allowed === undefined || measured <= allowed) return [];
+    const over = group.filter((cost) => cost[key] > allowed).length;
+    return [{
+      kind: "budget",
+      message: `Over budget in ${worst.label}: ${what} ${format(measured)}, allowed ${
+        format(allowed)
+      }.`,
+      details: [
+        `The worst is frame ${worst.index}, at ${format(worst[key])}. ` +
+        `${formatCount(over)} of ${plural(group.length, "frame")} went over.`,
+      ],
+      frame: worst.index,
+      label: worst.label,
+    }];
+  });
+}
+
+/** Budgets for a new case: what it measured, with headroom, rounded up to three digits. */
+export function proposeBudgets(frames: readonly Frame[], timing: Timing): Budgets {
+  const entries = [...groupByLabel(costsOf(frames, frames)).values()].map((group) => {
+    const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
+    const times = timesBytes(timing) ? group.map((cost) => cost.timeNs) : [0];
+    const budget: Budget = {
+      time: withHeadroom(most(times)) || undefined,
+      p95: times.length >= FEWEST_FRAMES_FOR_P95 && withHeadroom(percentile95(times)) || undefined,
+      bytes: withHeadroom(most(group.map((cost) => cost.bytes))),
+    };
+    return [group[0].label, budget];
+  });
+  return Object.fromEntries(entries);
+}
+
+function withHeadroom(measured: number): number {
+  const roomy = Math.ceil(measured * HEADROOM);
+  const step = 10 ** Math.max(0, String(roomy).length - 3);
+  return Math.ceil(roomy / step) * step;
+}
