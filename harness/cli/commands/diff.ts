@@ -1,0 +1,71 @@
+import { join } from "node:path";
+import type { Command } from "commander";
+import type { DisplaySpec, Rect } from "../../bus/recording.ts";
+import { exitStatusOf, resultOf } from "../../compare/case_result.ts";
+import { diffRecordings } from "../../compare/diff.ts";
+import { type Playback, preparePlayback } from "../../frames/playback.ts";
+import type { Input } from "../../input/open_input.ts";
+import { mergeDisplays } from "../../panel/display.ts";
+import { clearEvidence, writeEvidence } from "../../project/evidence_files.ts";
+import { OUTPUT_FOLDER } from "../../project/project.ts";
+import { resultLines } from "../../report/results_text.ts";
+import {
+  decodeOptionsOf,
+  INPUT_HELP,
+  type InputFlags,
+  newCommand,
+  openArgument,
+  withInputOptions,
+} from "../shared_options.ts";
+import { paint, print, printJson } from "../terminal.ts";
+import * as values from "../values.ts";
+
+interface Flags extends InputFlags {
+  readonly wire?: boolean;
+  readonly partial?: boolean;
+  readonly mask?: Rect[];
+  readonly depth?: "rgb565" | "rgb666";
+}
+
+async function diff(first: string, second: string, flags: Flags): Promise<void> {
+  const inputs = [await openArgument(first, flags), await openArgument(second, flags)];
+  const options = decodeOptionsOf(flags);
+  // An input that names no display is taken to have the other's.
+  const prepare = ({ name, recording }: Input, other?: DisplaySpec): Promise<Playback> => {
+    const display = mergeDisplays(recording.header.display ?? other, options.display);
+    return preparePlayback(name, recording, { ...options, display });
+  };
+  const a = await prepare(inputs[0], inputs[1].recording.header.display);
+  const b = await prepare(
+    inputs[1],
+    a.setup.controllerIsGuessed ? undefined : a.setup.display.spec,
+  );
+  const { outcome, reference } = await diffRecordings(a, b, { ...flags, masks: flags.mask });
+  const folder = join(OUTPUT_FOLDER, "diff");
+  clearEvidence(folder);
+  const result = resultOf(`${a.setup.name} and ${b.setup.name}`, outcome);
+  const side = result.problems.length > 0 ? [`The expected side is ${reference.setup.name}.`] : [];
+  const files = await writeEvidence(folder, outcome.evidence);
+  const shown = { ...result, notes: [...side, ...outcome.notes], files };
+  if (flags.json) printJson(shown);
+  else {print(
+      resultLines(shown, paint, 0, result.status === "passed" ? "same pictures" : undefined),
+    );}
+  Deno.exitCode ||= exitStatusOf([shown]);
+}
+
+const command: Command = withInputOptions(
+  newCommand("diff", "Compare the pictures of two inputs, with no golden", "good.sr bad.sr")
+    .argument("<a>", INPUT_HELP)
+    .argument("<b>", "likewise")
+    .option("--wire", "demand the same bytes too")
+    .option("--partial", "accept a capture that shows only some of the other's frames")
+    .option("--mask <X,Y,W,H>", "leave this region out; repeatable", values.many(values.rect))
+    .option(
+      "--depth <rgb565>",
+      "compare only the top 5/6/5 bits",
+      values.oneOf(["rgb565", "rgb666"]),
+    ),
+).action(diff);
+
+export default command;

@@ -1,0 +1,114 @@
+import { Command } from "commander";
+import type { DisplaySpec, FrameRule } from "../bus/recording.ts";
+import type { CaptureOptions } from "../capture/options.ts";
+import { type DecodeOptions, type Playback, preparePlayback } from "../frames/playback.ts";
+import { type CaseOrInput, openAny } from "../project/open_any.ts";
+import { upToCrash } from "../replay/replay.ts";
+import { progressBar } from "./progress.ts";
+import { remark } from "./terminal.ts";
+import * as values from "./values.ts";
+
+/** The project is the current folder. */
+export const ROOT = ".";
+
+/** The options that say how to read an INPUT, as commander gives them. */
+export interface InputFlags extends DisplaySpec, Omit<CaptureOptions, "sampleHz" | "onProgress"> {
+  readonly sampleRate?: number;
+  readonly hold?: number;
+  readonly cut?: FrameRule["cut"];
+  readonly json?: boolean;
+}
+
+/** A command with its one-line summary, and the examples that end its help. */
+export function newCommand(name: string, summary: string, ...examples: string[]): Command {
+  const lines = examples.map((example) => `  spiglass ${name} ${example}`.trimEnd());
+  return new Command(name).description(summary)
+    .addHelpText("after", `\nExample${lines.length > 1 ? "s" : ""}:\n${lines.join("\n")}`);
+}
+
+export const INPUT_HELP = "a case's name, a trace, a text log, a capture, or - for standard input";
+
+export function withJson(command: Command): Command {
+  return command.option("--json", "print one JSON document and nothing else");
+}
+
+export function withInputOptions(command: Command): Command {
+  return withJson(command)
+    .optionsGroup("Display:")
+    .option("--controller <name>", "such as ili9488 or st7789; alone, it shows the whole memory")
+    .option("--module <name>", "a controller with its glass, such as st7789-135x240")
+    .option("--size <WxH>", "the glass's size in rotation 0", values.pair)
+    .option("--offset <X,Y>", "the memory column and row at which the glass starts", values.pair)
+    .option("--mirrored", "the glass shows memory flipped left to right")
+    .option("--no-mirrored", "it does not")
+    .option("--colour-order <rgb|bgr>", "the glass's colour filters", values.oneOf(["rgb", "bgr"]))
+    .option("--inverted", "the glass needs INVON for true colours")
+    .option("--no-inverted", "it does not")
+    .option(
+      "--overrun <wrap|ignore>",
+      "pixels past the window's end",
+      values.oneOf(["wrap", "ignore"]),
+    )
+    .optionsGroup("Frames:")
+    .option(
+      "--hold <time>",
+      "how long an idle bus holds a picture (default: 50ms)",
+      values.duration,
+    )
+    .option("--cut <writes|X,Y,W,H>", "end a frame at each write, or each to this window", readCut)
+    .optionsGroup("Captures:")
+    .option("--pins <roles>", "by name or number: sck=0,mosi=1,cs=2,dc=3,rst=4,marker=5")
+    .option("--sample-rate <rate>", "for files that store none, such as 24MHz", values.frequency)
+    .option(
+      "--sample-bytes <n>",
+      "the width of a bare sample (default: 1)",
+      values.wholeNumber(1, 8),
+    )
+    .option("--spi-mode <0-3>", "1 and 2 sample on the falling edge", values.wholeNumber(0, 3))
+    .option("--lsb-first", "each byte's lowest bit comes first")
+    .option("--cs-active-high", "the display is selected while CS is high")
+    .option("--word-bits <8|9>", "9 for a 3-wire bus", values.wholeNumber(8, 9))
+    .option("--analyser <name>", "the one to read, in a Saleae table of several");
+}
+
+function readCut(text: string): FrameRule["cut"] {
+  return /^\d/.test(text) ? values.rect(text) : values.oneOf(["writes"])(text);
+}
+
+export function decodeOptionsOf(flags: InputFlags): DecodeOptions {
+  const { controller, module, size, offset, mirrored, colourOrder, inverted, overrun } = flags;
+  return {
+    display: { controller, module, size, offset, mirrored, colourOrder, inverted, overrun },
+    frames: { holdNs: flags.hold, cut: flags.cut },
+  };
+}
+
+export async function captureOptionsOf(flags: InputFlags): Promise<CaptureOptions> {
+  const { pins, sampleRate, sampleBytes, spiMode, lsbFirst, csActiveHigh, wordBits, analyser } =
+    flags;
+  const reading = { pins, sampleBytes, spiMode, lsbFirst, csActiveHigh, wordBits, analyser };
+  return { ...reading, sampleHz: sampleRate, onProgress: await progressBar() };
+}
+
+/** Opens an INPUT. If it is a case whose program crashes, it ends there and the command fails. */
+export async function openArgument(argument: string, flags: InputFlags): Promise<CaseOrInput> {
+  const input = await openAny(ROOT, argument, await captureOptionsOf(flags));
+  const recording = upToCrash(input.recording, ({ message }) => {
+    if (Deno.exitCode === 0) {
+      remark([`The program crashed, and the traffic ends there: ${message}`]);
+    }
+    Deno.exitCode = 1;
+  });
+  return { ...input, recording };
+}
+
+/** Opens an INPUT for decoding, and tells the user what was assumed. */
+export async function playArgument(
+  argument: string,
+  flags: InputFlags,
+): Promise<{ input: CaseOrInput; playback: Playback }> {
+  const input = await openArgument(argument, flags);
+  const playback = await preparePlayback(input.name, input.recording, decodeOptionsOf(flags));
+  if (!flags.json) remark(playback.setup.notes);
+  return { input, playback };
+}

@@ -1,0 +1,82 @@
+import { formatBytes, formatMoment } from "../basics/units.ts";
+import { Decoder } from "../frames/decoder.ts";
+import { type FrameRange, inRange } from "../frames/frame_range.ts";
+import type { Playback } from "../frames/playback.ts";
+import { commandName, describeData } from "../panel/describe.ts";
+import { NO_COMMAND } from "../panel/opcodes.ts";
+import { writeSignal } from "../trace/signal_text.ts";
+import type { Paint } from "./style.ts";
+
+/** A line of `dump`: a command, or else an event or the end of a frame. */
+export interface ListingEntry {
+  readonly frame: number;
+  readonly timeNs?: number;
+  /** These three are given for a command. */
+  readonly index?: number;
+  readonly opcode?: number;
+  readonly dataBytes?: number;
+  readonly name: string;
+  readonly text: string;
+}
+
+/** The commands and events of the frames in `range`, in order, a batch's worth at a time. */
+export async function* listEntries(
+  playback: Playback,
+  range: FrameRange,
+): AsyncGenerator<ListingEntry[], void> {
+  const { display: { controller }, header } = playback.setup;
+  const decoder = new Decoder(playback.setup);
+  const { command: open, registers } = decoder.panel;
+  const timed = (timeNs: number): number | undefined =>
+    header.timing === "absent" ? undefined : timeNs;
+  let entries: ListingEntry[] = [];
+  // A command is told of only when it ends, which is after the events that follow its bytes.
+  const afterOpenCommand: ListingEntry[] = [];
+  const note = (frame: number, timeNs: number, name: string, text: string): void => {
+    const isOpen = open.opcode !== NO_COMMAND || open.dataBytes > 0;
+    if (inRange(frame, range)) {
+      (isOpen ? afterOpenCommand : entries).push({ frame, timeNs: timed(timeNs), name, text });
+    }
+  };
+  decoder.observe({
+    command(command): void {
+      const { frame, startNs, index, opcode, dataBytes } = command;
+      if (inRange(frame, range)) {
+        const [name, text] = [commandName(opcode, controller), describeData(command, controller)];
+        const identity = opcode === NO_COMMAND ? {} : { index, opcode };
+        entries.push({ frame, timeNs: timed(startNs), ...identity, dataBytes, name, text });
+      }
+      if (afterOpenCommand.length > 0) entries = entries.concat(afterOpenCommand.splice(0));
+    },
+    event(event): void {
+      if (event.kind === "frame" || event.kind === "idle") return;
+      note(
+        registers.frames,
+        event.timeNs,
+        event.kind,
+        writeSignal(event).slice(event.kind.length + 1),
+      );
+    },
+    frame: ({ index, endNs, label, hash }) =>
+      note(index, endNs, "frame", `${index} ${label} ${hash}`),
+  });
+  for await (const batch of playback.batches()) {
+    for (const _ of decoder.feed(batch));
+    yield entries.splice(0);
+    if (open.frame > range.last && registers.frames > range.last) return;
+  }
+  for (const _ of decoder.finish());
+  yield entries;
+}
+
+export function listingLine(
+  { index, opcode, timeNs, name, text }: ListingEntry,
+  paint: Paint,
+): string {
+  const time = timeNs === undefined ? "" : `${formatMoment(timeNs).padStart(12)}  `;
+  if (opcode === undefined) {
+    return paint("cyan", `${time}${" ".repeat(11)}-- ${name} ${text}`.trimEnd());
+  }
+  const place = paint("dim", `${time}${`#${index}`.padStart(9)}`);
+  return `${place}  ${formatBytes([opcode])} ${text ? `${name.padEnd(9)} ${text}` : name}`;
+}
