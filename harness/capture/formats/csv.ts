@@ -17,7 +17,7 @@ const DIALECTS: readonly (readonly [RegExp, (find: Find) => Omit<WordColumns, "t
   // Saleae's SPI export.
   [/^packet id$/i, (find) => ({ texts: byField(find) })],
   // Logic 2's data table.
-  [/^start_time$/i, (find) => ({
+  [/^start[_ ]time$/i, (find) => ({
     texts: byField(find),
     analyser: find(/^name$/i),
     type: find(/^type$/i),

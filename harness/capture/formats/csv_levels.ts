@@ -2,6 +2,7 @@ import { InputError, quote } from "../../basics/errors.ts";
 import { NS_PER_S } from "../../basics/units.ts";
 import { edgeLevels, EdgeList, type Edges } from "../edge_list.ts";
 import type { CaptureOptions, Progress } from "../options.ts";
+import { matchName } from "../pins/names.ts";
 import type { Channel, Waveform } from "../waveform.ts";
 import { EXPORT_AGAIN, isBlank, type Rows, type Table } from "./csv_table.ts";
 import { decimalOf, TimeColumn, timeColumnOf, unitOf } from "./csv_times.ts";
@@ -81,8 +82,12 @@ function channelsOf(table: Table, timeColumn: number): CsvChannel[] {
       bit,
     }));
   }
-  const columns = [...table.columns.keys()]
-    .filter((column) => column !== timeColumn && holdsLevels(table, column));
+  // A line of the bus is kept whatever it holds, so that damage to it is reported and not ignored.
+  const isBusLine = (name: string): boolean =>
+    !WAVEFORMS.test(table.preamble) && matchName(name)?.isSure === true;
+  const columns = [...table.columns.keys()].filter((column) =>
+    column !== timeColumn && (holdsLevels(table, column) || isBusLine(table.columns[column]))
+  );
   const listed = /; Channels \(\d+\/\d+\): (.*)/.exec(table.preamble)?.[1].split(/"?[,;\t]"? */);
   const names = columns.map((column, index) => {
     const name = table.columns[column];

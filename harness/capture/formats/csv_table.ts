@@ -14,7 +14,7 @@ const MOST_PREAMBLE_LINES = 200;
 const PIECE_CHARACTERS = 1 << 16;
 const COMMENT = /^"?[;#]/;
 const BLANK = /^[\s,;|"]*$/;
-const TIME_HEADER = /^(start_time|time ?[[(].*[\])])$/i;
+const TIME_HEADER = /^(start[_ ]time|time( ?[[(].*[\])])?)$/i;
 const FIRST_CELL = /^-?\d[\w.,:+-]*$/;
 const LATER_CELL = /^([01x]?|0x[\da-f]+)$/i;
 export const EXPORT_AGAIN = "Export it again, and give the file just as the analyser wrote it.";
@@ -95,7 +95,7 @@ interface Shape {
 function shapeOf(place: string, lines: string[]): Shape {
   let above: string | undefined;
   for (const [index, line] of lines.entries()) {
-    if (COMMENT.test(line) && !/time/i.test(line.slice(0, 40)) || BLANK.test(line)) continue;
+    if (COMMENT.test(line) && !/[,;]time\b/i.test(line) || BLANK.test(line)) continue;
     for (const separator of SEPARATORS) {
       const cells = cellsOf(place, line, separator);
       if (cells.length < 2) continue;
@@ -110,7 +110,6 @@ function shapeOf(place: string, lines: string[]): Shape {
           header: header.length >= cells.length ? header : undefined,
         };
       }
-      if (/^time$/i.test(cells[0])) return { separator, skip: index + 1, header: cells };
     }
     if (!COMMENT.test(line)) above = line;
   }

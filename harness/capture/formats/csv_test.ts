@@ -47,6 +47,7 @@ const LEVEL_TABLES = {
   "a title, quotes and a byte-order mark": `\ufeffBench run, 3 May\n\n${
     clean.replace(/[^,\n]+/g, '"$&"')
   }`,
+  "the time column last": clean.replace(/^([^,]*),(.*)$/gm, "$2,$1"),
   "old Mac line ends": clean.replaceAll("\n", "\r"),
 };
 
@@ -74,6 +75,7 @@ Deno.test("a damaged table is refused, with its line and the cause", async () =>
     [withRow(`${time},0,0`), /line 301: the row has no level for "CS"/],
     [withRow(`${time},0,0,0,0,1,1`), /line 301: the row has 7 cells, for 6 columns/],
     [`${clean}0.1,1`, /the row has no level for "MOSI"/],
+    [clean.replace(/^([\d.]+,.,.,)./gm, "$1"), /line 2: the row has no level for "CS"/],
     ["Time [s],SCK,MOSI\n", /a header but no rows/],
     ["Time [s],Value,Parity Error\n1.5,0x41,\n", /no levels and no SPI words/],
   ];

@@ -4,7 +4,7 @@ import { MAX_TICK } from "../waveform.ts";
 import { EXPORT_AGAIN } from "./csv_table.ts";
 
 const UNITS: readonly (readonly [RegExp, number])[] = [
-  [/[[(]s(ec)?[\])]$|^seconds$|^start_time$/i, NS_PER_S],
+  [/[[(]s(ec)?[\])]$|^seconds$|^start[_ ]time$/i, NS_PER_S],
   [/[[(]ms[\])]$|^milliseconds$/i, 1e6],
   [/[[(][uµ]s[\])]$|^microseconds$/i, 1e3],
   [/[[(]ns[\])]$|^nanoseconds$/i, 1],
@@ -20,7 +20,7 @@ export function unitOf(column: string): number | undefined {
 
 /** The column of times, or -1. */
 export function timeColumnOf(columns: readonly string[]): number {
-  return columns.findIndex((name) => /^(start_)?time\b|^samples?\b|seconds$/i.test(name));
+  return columns.findIndex((name) => /^(start[_ ])?time\b|^samples?\b|seconds$/i.test(name));
 }
 
 /** A number, perhaps with a decimal comma. */

@@ -89,14 +89,15 @@ function isThreeWire(reading: Reading, readings: Reading[]): boolean {
 export function chooseByShape(readings: Reading[], may: Candidates): Reading[] {
   const selectsAll = ({ words, excerpt }: Reading): boolean =>
     words.ends.length > 0 && words.selectedEdges >= 0.9 * excerpt.count;
+  const framedClocks = new Set(readings.filter(isFramed).map(({ sck }) => sck));
   const plausible = readings.filter((reading) => {
-    const { words, cs, dc, wordBits } = reading;
-    return (isFramed(reading) || (may.sck.isKnown && may.mosi.isKnown)) &&
+    const { words, sck, cs, dc, wordBits } = reading;
+    return (framedClocks.has(sck) || (may.sck.isKnown && may.mosi.isKnown)) &&
       (cs === 0 || may.cs.isKnown || isFramed(reading) || selectsAll(reading)) &&
       (dc === 0 || may.dc.isKnown || words.dcMoves >= 4 + 2 * words.dcMovesInside) &&
       (wordBits === 8 || isThreeWire(reading, readings));
   });
-  const framedClocks = new Set(plausible.filter(isFramed).map(({ sck }) => sck));
+
   const withMostLines = highest(plausible, (reading) => {
     const hasCs = reading.cs !== 0 && (selectsAll(reading) || restHasOwner(reading));
     const hasDc = reading.dc !== 0 || reading.wordBits === 9;

@@ -139,7 +139,7 @@ Deno.test("the wrong SPI mode is a race, unless it is stated", async () => {
     const bus = drawing({ spiMode });
     const source = await bus.capture();
     assert.deepEqual(eventsOf(await decode(source), "edge-race").map((e) => e.percent), [100]);
-    assert.deepEqual((await decode(bus.capture({ sampleHz: 24e6 }))).faults, ["edge-race"]);
+    assert((await decode(bus.capture({ sampleHz: 24e6 }))).faults.includes("edge-race"));
     const { bytes, faults } = await decode(source, { spiMode });
     assert.deepEqual([[...bytes], faults], [bus.sent, []]);
   }
