@@ -5,7 +5,7 @@ import { formatCount } from "../../basics/units.ts";
 /** The size of sigrok's own chunks. */
 const CHUNK_BYTES = 4 << 20;
 
-export function checkExportSize(samples: number): void {
+function checkExportSize(samples: number): void {
   if (samples <= MAX_EXPORT_SAMPLES) return;
   throw new InputError(
     "the output",

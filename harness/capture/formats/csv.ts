@@ -46,8 +46,9 @@ const DIALECTS: readonly (readonly [RegExp, (find: Find) => Omit<WordColumns, "t
 const OTHER_PROTOCOL = /^(parity error|framing error|address|read\/write|ack\/nak|value)$/i;
 
 function byField(find: Find): WordColumns["texts"] {
-  const columns = FIELDS.map((field) => find(new RegExp(`^${field}$`, "i")));
-  return (row) => [columns.map((column) => column < 0 ? "" : row[column])];
+  const [mosi, miso, dc] = FIELDS.map((field) => find(new RegExp(`^${field}$`, "i")));
+  const cell = (row: string[], column: number): string => column < 0 ? "" : row[column];
+  return (row) => [[cell(row, mosi), cell(row, miso), cell(row, dc)]];
 }
 
 /** Any CSV that an analyser writes: levels, or the words that it decoded from them. */

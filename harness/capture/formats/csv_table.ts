@@ -11,7 +11,7 @@ const SEPARATORS = ["\t", ";", "|", ","];
 /** The header must be among the first lines. */
 const MOST_PREAMBLE_LINES = 200;
 /** Rows parsed at once: few enough that their cells die young. */
-const PIECE_CHARACTERS = 1 << 16;
+const PIECE_CHARACTERS = 1 << 14;
 const COMMENT = /^"?[;#]/;
 const BLANK = /^[\s,;|"]*$/;
 const TIME_HEADER = /^(start[_ ]time|time( ?[[(].*[\])])?)$/i;

@@ -4,7 +4,7 @@ import { NS_PER_S } from "../../basics/units.ts";
 import type { CaptureOptions } from "../options.ts";
 import { isBlank, type Table } from "./csv_table.ts";
 import { decimalOf, TimeColumn, unitOf } from "./csv_times.ts";
-import { type Export, FIELDS, NO_VALUE, notAWord, parseWord, type Word } from "./decoded.ts";
+import { type Export, NO_VALUE, notAWord, parseWord, type Word } from "./decoded.ts";
 
 /** Where a dialect keeps things. A column that it lacks is -1. */
 export interface WordColumns {
@@ -50,7 +50,12 @@ export function wordTable(table: Table, columns: WordColumns, options: CaptureOp
           const length = duration < 0 ? 0 : decimalOf(row[duration]) * unitNs;
           const endTick = startTick + (length > 0 && length < NS_PER_S ? length : 0);
           for (const text of texts) {
-            const values = FIELDS.map((_, field) => valueOf(text[field] ?? "", name, line));
+            const [mosi, miso = "", dc = ""] = text;
+            const values = [
+              valueOf(mosi, name, line),
+              valueOf(miso, name, line),
+              valueOf(dc, name, line),
+            ];
             words.push({ line, startTick, endTick, values });
           }
         });

@@ -1,4 +1,5 @@
 import { InputError, quote } from "../../basics/errors.ts";
+
 import type { Batch } from "../../bus/batch.ts";
 import type { Recording } from "../../bus/recording.ts";
 import type { CaptureOptions, Progress } from "../options.ts";
@@ -150,7 +151,8 @@ function badWord(place: string, value: number, wordBits: number): InputError {
 /** A word in hex, decimal or binary, as Saleae writes them. */
 export function parseWord(cell: string): number | undefined {
   if (cell === "") return NO_VALUE;
-  if (/^0x[\da-f]{1,8}$/i.test(cell)) return +cell;
+  const byte = cell.length === 4 && cell[1] === "x" ? +cell : NaN;
+  if (byte >= 0) return byte;
   const text = /\((0x[\da-f]+)\)$/i.exec(cell)?.[1] ?? cell.replaceAll(" ", "");
   return /^(0x[\da-f]{1,8}|0b[01]{1,32}|\d{1,9})$/i.test(text) ? Number(text) : undefined;
 }

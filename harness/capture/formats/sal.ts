@@ -69,10 +69,13 @@ export async function openSal(archive: Archive): Promise<Waveform> {
         if (header.sampleHz !== sampleHz) {
           throw reader.damaged("its sample rate is not the others'");
         }
-        yield* salToggles(reader, header, origin, (tick) => reach = Math.max(reach, tick));
+        yield* salToggles(reader, header, origin, (tick, fraction) => {
+          reach = Math.max(reach, tick);
+          if (channel === wanted[0]) onProgress?.(fraction);
+        });
       }
       const endTick = (): number => Math.min(reach, (lastKept ?? Infinity) - origin);
-      return mergeToggles((wanted as SalChannel[]).map(toggles), endTick, onProgress);
+      return mergeToggles((wanted as SalChannel[]).map(toggles), endTick);
     },
   };
 }

@@ -76,7 +76,7 @@ export async function* salToggles(
   reader: FieldReader,
   { version, blockCount }: SalHeader,
   origin: number,
-  reached: (tick: number) => void,
+  reached: (tick: number, fraction: number) => void,
 ): Toggles {
   let ticks = new Float64Array(TOGGLES_AT_ONCE);
   let count = 0;
@@ -85,7 +85,7 @@ export async function* salToggles(
   for (let left = blockCount; left > 0; left--) {
     const { begin, end, runs, level: firstLevel } = await readBlock(reader, version);
     if (begin !== (sample ?? begin)) throw reader.damaged("its blocks do not follow each other");
-    reached(end - origin);
+    reached(end - origin, 1 - left / blockCount);
     sample = begin;
     for (let at = 0, runLevel = firstLevel; at < runs.length; runLevel ^= 1) {
       if (runLevel !== level) ticks[count++] = sample - origin;

@@ -17,7 +17,10 @@ function highest(readings: Reading[], measure: (reading: Reading) => number): Re
 
 /** The readings under which the traffic is a display's commands. Several means a real doubt. */
 export function chooseByCommands(readings: Reading[]): Reading[] {
-  const convincing = readings.filter(({ score }) => score >= CONVINCING_SCORE)
+  // Any two noisy lines make 9-bit words, so there the clock's pauses must bear the words out.
+  const isRagged = ({ cs, dc, words: { bursts } }: Reading): boolean =>
+    !cs && !dc && bursts.count - 2 * bursts.whole > 2;
+  const convincing = readings.filter((one) => one.score >= CONVINCING_SCORE && !isRagged(one))
     .sort((a, b) => b.score - a.score);
   const buses = Map.groupBy(convincing, ({ sck, mosi, dc }) => `${sck} ${mosi} ${dc}`);
   const best = convincing[0];
@@ -29,9 +32,10 @@ export function chooseByCommands(readings: Reading[]): Reading[] {
     .flatMap(chooseChipSelect);
 }
 
-/** Chooses among readings that differ in CS alone. */
+/** Chooses among readings that differ in CS alone, of which the first scores highest. */
 function chooseChipSelect(readings: Reading[]): Reading[] {
-  const best = highest(readings, ({ score }) => score);
+  // Less than a point apart is no known command apart.
+  const best = readings.filter(({ score }) => score > readings[0].score - 0.9);
   const sure = best.filter(hasSureChipSelect);
   // A frame marker is low around every transfer too, but it is no tighter than CS, and moves less.
   if (sure.length > 0) return tightest(sure);

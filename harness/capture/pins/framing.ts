@@ -42,7 +42,7 @@ export function findCut(
 }
 
 /** Counts stretches of clock edges, and those among them that are whole words. */
-export class Lengths {
+class Lengths {
   count = 0;
   whole = 0;
   #edges: number;

@@ -4,7 +4,7 @@ import { cutWords, findCut, type Framing, keepsToWords, type Words } from "./fra
 import { type Excerpt, lanesIn, type Survey } from "./survey.ts";
 
 export const BUS_ROLES = ["sck", "mosi", "cs", "dc"] as const;
-export type BusRole = typeof BUS_ROLES[number];
+type BusRole = typeof BUS_ROLES[number];
 
 /** The lines that may have a role, as a mask. With `isKnown`, one of them has it for certain. */
 export type Candidates = Record<BusRole, { readonly lines: number; readonly isKnown: boolean }>;
@@ -28,8 +28,10 @@ const PASET = 0x2b;
 const MADCTL = 0x36;
 const COLMOD = 0x3a;
 
+const OPCODE_COST = -1 / 32;
+
 /** The score of a CASET and a PASET, or of an init, less a little. Chance does not reach it. */
-export const CONVINCING_SCORE = 4.5;
+export const CONVINCING_SCORE = 4.25;
 
 /** Every wiring that the candidates allow and that the signals do not rule out at a glance. */
 export function readingsOf(survey: Survey, may: Candidates, options: CaptureOptions): Reading[] {
@@ -84,6 +86,8 @@ function rate(
     const parameters = word - first;
     const byte = byteAt(excerpt, end, mosi);
     const opcode = lsbFirst ? reversed(byte) : byte;
+    // A driver uses a few dozen opcodes, where noise uses them all and so hits on the right ones too.
+    if (!seen.has(opcode)) seen.set(opcode, OPCODE_COST);
     if (parameters === 4) score += opcode === CASET || opcode === PASET ? 3 : -0.25;
     if (parameters === 1 && (opcode === MADCTL || opcode === COLMOD)) seen.set(opcode, 2);
     if (parameters > 0 && opcode === RAMWR) seen.set(opcode, 1);

@@ -13,7 +13,7 @@ const FEWEST_CHANGES = 20_000;
 const CHANGES_TO_FIND_CS = 400_000;
 /** How far to look for what settles a doubt: past a full screen of 18-bit pixels. */
 const CHANGES_TO_SETTLE_DOUBT = 10_000_000;
-/** How far to look for any command at all. */
+/** How far to look for any command at all, on a bus of up to six lines. */
 const MOST_CHANGES = 40_000_000;
 
 /** Words looked at to tell 8 bits from 9, where no command tells. */
@@ -44,14 +44,16 @@ export async function searchSignals(search: Search): Promise<Outcome> {
   const { waveform, options, lanes, attempts } = search;
   const clocks = attempts.reduce((lines, { sck }) => lines | sck.lines, 0);
   const survey = new Survey(clocks, samplesOnFallingEdge(options) ? -1 : 0);
-  const isGiven = attempts.length === 1 && !search.seeksReset && leavesNoChoice(attempts[0]);
-  let nextLook = isGiven ? 1 : FEWEST_CHANGES;
+  const isGiven = attempts.length === 1 && leavesNoChoice(attempts[0]);
+  let nextLook = isGiven && !search.seeksReset ? 1 : FEWEST_CHANGES;
   for await (const edges of edgesOf(waveform.read(lanes))) {
     survey.add(edges);
-    if (survey.changeCount < nextLook) continue;
+    // Each line that moves is one more clock to try, on every change of every other line.
+    const effort = survey.changeCount * Math.max(1, lanesIn(survey.moved).length / 6) ** 2;
+    if (survey.changeCount < nextLook && effort < MOST_CHANGES) continue;
     nextLook = survey.changeCount + Math.min(survey.changeCount, 2_000_000);
     const outcome = judge(survey, search);
-    if (survey.changeCount >= MOST_CHANGES || isFinal(outcome, search, isGiven)) return outcome;
+    if (effort >= MOST_CHANGES || isFinal(outcome, search, isGiven)) return outcome;
     const [first, rival] = outcome.readings;
     if (outcome.isProven && !rival) survey.settle(first.sck, first.mosi);
   }
@@ -86,7 +88,11 @@ function isFinal(
       reading.words.ends.length >= WORDS_TO_TELL_SIZE;
     return isAligned && knowsWords;
   }
-  if (!isProven) return false;
+  // A display of another family has all the lines, and none of the commands.
+  if (!isProven) {
+    const isWhole = hasSureChipSelect(reading) && (reading.dc !== 0 || reading.wordBits === 9);
+    return isWhole && survey.changeCount >= CHANGES_TO_FIND_CS;
+  }
   const { lines, isKnown } = search.attempts[0].cs;
   const active = search.options.csActiveHigh ? survey.firstLevel : ~survey.firstLevel;
   const mayYetSelect = reading.cs !== 0 || (lines & active & ~survey.moved) !== 0;

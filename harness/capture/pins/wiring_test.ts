@@ -1,5 +1,6 @@
 import assert from "assert";
 import * as fc from "fast-check";
+import { createHash } from "node:crypto";
 import { memorySource } from "../../basics/source.ts";
 import { BenchBus } from "../../testing/bench_bus.ts";
 import { salMembers, zipOf } from "../../testing/capture_files.ts";
@@ -179,6 +180,14 @@ Deno.test("--pins takes names or numbers, and explains each mistake", async () =
   };
   for (const [pins, message] of Object.entries(mistakes)) {
     await assertRefused(decode(source, { pins }), message);
+  }
+});
+
+Deno.test("noise is never taken for a display", async () => {
+  for (let seed = 0; seed < 12; seed++) {
+    const noise = createHash("shake128", { outputLength: 2000 << seed % 6 }).update(`${seed}`)
+      .digest();
+    await assertRefused(decode(memorySource("noise.bin", noise), { sampleHz: 1e6 }), /--pins/);
   }
 });
 

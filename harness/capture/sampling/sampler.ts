@@ -89,7 +89,7 @@ export class Sampler {
       const isSelected = this.#selects(shifter.level);
       const needsCare = this.#wordIsCut || this.#glitchBits > 0 || !(this.#moved & sck) ||
         (!isSelected && this.#doubtCs !== undefined);
-      const watched = cs | dc | rst | marker | (needsCare ? sck : 0);
+      const watched = cs | dc & ~this.#moved | rst | marker | (needsCare ? sck : 0);
       at = shifter.scan(fours, at, watched, isSelected);
       for (const end = Math.min(at + GROUP_SAMPLES, samples.length); at < end; at++) {
         if (samples[at] !== shifter.level) this.#step(samples[at], at);

@@ -49,18 +49,23 @@ Deno.test("noise on every line, in any chunks, decodes as a naive sampler decode
           const flips = dice < 45 ? 1 : dice < 85 ? 3 : dice < 94 ? 2 : dice < 98 ? 9 : 5;
           samples.push(...new Array(hold || 1).fill(samples.at(-1) ^ flips));
         }
-        const [bytes, commands] = [[], []];
+        const [bytes, commands, glitches] = [[], [], []];
         let bits = [];
+        let glitch = 0;
         samples.forEach((level, at) => {
-          if (level & 4) bits = [];
+          if ((level ^ samples[at - 1]) & 8) glitch = bits.length;
+          if (level & 4) [bits, glitch] = [[], 0];
           else if (level & ~samples[at - 1] & 1) bits.push(level >> 1 & 1);
           if (bits.length < 8) return;
           bytes.push(parseInt(bits.splice(0).join(""), 2));
           if (!(level & 8)) commands.push(bytes.at(-1));
+          if (glitch > 0) glitches.push(glitch);
+          glitch = 0;
         });
         const source = chunkedSource("noise.bin", Uint8Array.from(samples), chunkSize);
         const traffic = await decode(source, { sampleHz: 1e6, pins: "sck=0,mosi=1,cs=2,dc=3" });
         assert.deepEqual([[...traffic.bytes], traffic.commands], [bytes, commands]);
+        assert.deepEqual(eventsOf(traffic, "dc-glitch").map(({ bits }) => bits), glitches);
         const times = traffic.runs.flatMap((run, n) => [
           ...traffic.events.filter((event) => event.run === n).map(({ timeNs }) => timeNs),
           run.startNs,

@@ -64,12 +64,14 @@ export class Shifter {
 
   /**
    * The hot loop: does the work of `clock` on eight samples at a time, from sample `from` until
-   * one of the `watched` lines moves. Gives the sample at which it stopped.
+   * one of the `watched` lines moves, or D/C does inside a word. Gives the sample at which it stopped.
    */
   scan(fours: Int32Array, from: number, watched: number, isSelected: boolean): number {
     const { full, words, firstAts, lastAts, masks } = this;
-    const steady = Math.imul(this.level, FOUR_SAMPLES);
+    let steady = Math.imul(this.level, FOUR_SAMPLES);
     const stops = Math.imul(watched, FOUR_SAMPLES);
+    const dcs = Math.imul(masks.dc, FOUR_SAMPLES);
+    const dc = 31 - Math.clz32(masks.dc);
     const sck = 31 - Math.clz32(masks.sck);
     const mosi = 31 - Math.clz32(masks.mosi);
     const invert = this.sckIdle ? 0xff : 0;
@@ -83,9 +85,17 @@ export class Shifter {
     for (const end = fours.length - 1 | 0; index < end; index = index + 2 | 0) {
       const early = fours[index];
       const late = fours[index + 1 | 0];
-      if (((early ^ steady | late ^ steady) & stops) !== 0) break;
+      const moved = early ^ steady | late ^ steady;
+      if ((moved & stops) !== 0) break;
       const active = gather(early, late, sck) ^ invert;
       const edges = active & ~(active << 1 | wasActive) & enable;
+      if ((moved & dcs) !== 0) {
+        const levels = gather(early, late, dc);
+        const moves = (levels ^ (levels << 1 | steady >> dc & 1)) & 0xff;
+        const bitsLeft = shift === 1 ? 0 : Math.clz32(shift) - fullZeros;
+        if (!areBetweenWords(moves, edges, bitsLeft)) break;
+        steady = Math.imul(late >>> 24, FOUR_SAMPLES);
+      }
       wasActive = active >> 7;
       if (edges === 0) {
         if (early === late) index = lastPairOfSame(fours, index, late) | 0;
@@ -116,6 +126,20 @@ export class Shifter {
 function gather(early: number, late: number, bit: number): number {
   const spread = early >>> bit & FOUR_SAMPLES | (late >>> bit & FOUR_SAMPLES) << 4;
   return Math.imul(spread, 0x01020408) >>> 24;
+}
+
+/** Whether a group's `moves` all come after its first `bitsLeft` edges, and by the next one. */
+function areBetweenWords(moves: number, edges: number, bitsLeft: number): boolean {
+  let later = edges;
+  let last = 0;
+  for (let bit = 0; bit < bitsLeft; bit++) {
+    if (later === 0) return false;
+    last = later & -later;
+    later ^= last;
+  }
+  const upToNext = ((later & -later) << 1) - 1;
+  const upToLast = last === 0 ? 0 : (last << 1) - 1;
+  return (moves & ~(upToNext ^ upToLast)) === 0;
 }
 
 /** Skips an idle stretch, 16 samples at a time. */
