@@ -25,3 +25,15 @@ export const MAX_ARCHIVE_MEMBERS = 250_000;
 export const MAX_SAMPLE_BYTES = 64;
 /** A `.sr` that spiglass writes. */
 export const MAX_EXPORT_SAMPLES = 500e9;
+
+/** What firmware may print without ending or coming nearer to its stop condition. */
+export const MAX_STRETCH_BYTES = 32 << 20;
+export const MAX_STRETCH_LINES = 1_000_000;
+/** In the log's own time, where no line counts for more than a second. */
+export const MAX_STRETCH_SECONDS = 600;
+/** All that firmware may print in one run. */
+export const MAX_FIRMWARE_LOG_CHARACTERS = 1 << 30;
+/** In real time. A case's `timeout` replaces the first two. */
+export const MAX_FIRMWARE_SILENCE_SECONDS = 5;
+export const MAX_FIRMWARE_SECONDS = 60;
+export const MAX_BUILD_SECONDS = 600;

@@ -54,8 +54,14 @@ export interface CommandSource {
   readonly build?: readonly string[];
   readonly seed?: number;
   readonly ticks?: number;
-  /** Where to stop firmware that never ends. The time is the log's own, in nanoseconds. */
-  readonly stop?: { readonly frames?: number; readonly time?: number };
+  /** Where to stop firmware that never ends: at whichever comes first. */
+  readonly stop?: {
+    readonly frames?: number;
+    /** In the log's own nanoseconds. */
+    readonly time?: number;
+    /** Real nanoseconds in which it prints nothing. */
+    readonly quiet?: number;
+  };
   /** In real nanoseconds. */
   readonly timeout?: number;
 }

@@ -51,9 +51,11 @@ const SOURCES: Readonly<Record<string, Schema<CaseSource>>> = {
     build: v.optional(words),
     seed: v.optional(header.seedSchema),
     ticks: v.optional(header.ticksSchema),
-    stop: v.optional(
-      fields({ frames: v.optional(wholeNumber(1, MAX_FRAMES)), time: v.optional(duration) }),
-    ),
+    stop: v.optional(fields({
+      frames: v.optional(wholeNumber(1, MAX_FRAMES)),
+      time: v.optional(duration),
+      quiet: v.optional(duration),
+    })),
     timeout: v.optional(duration),
   }),
   capture: fields({ capture: text }),
@@ -134,7 +136,7 @@ export function formatCase(
     const { stop, timeout } = spec.source;
     source = {
       ...source,
-      stop: stop && { ...stop, time: time(stop.time) },
+      stop: stop && { ...stop, time: time(stop.time), quiet: time(stop.quiet) },
       timeout: time(timeout),
     };
   } else if ("ticks" in spec.source) {

@@ -1,23 +1,67 @@
+// Most cases have no firmware, so what runs it is loaded only when one does.
+
+import { join } from "node:path";
+import { InputError } from "../basics/errors.ts";
+import { MAX_BUILD_SECONDS } from "../basics/limits.ts";
 import type { Recording } from "../bus/recording.ts";
 import type { Case, CommandSource } from "../cases/case.ts";
-import { spool } from "../host/file_source.ts";
-import { openTextLog } from "../trace/text_log.ts";
-import type { CasePaths } from "./project.ts";
+import { makeFolder } from "../host/folders.ts";
+import { Subprocess } from "../host/subprocess.ts";
+import { ProgramCrash } from "../replay/replay.ts";
+import { type CasePaths, OUTPUT_FOLDER } from "./project.ts";
+
+/** For each command, the case that last built it, and how. */
+const builders = new Map<string, { readonly name: string; readonly build: string }>();
 
 /** Runs a case's build command, if it has one. A failed build throws `ProgramCrash`. */
-export async function buildFirmware({ root }: CasePaths, { source }: Case): Promise<void> {
+export async function buildFirmware(paths: CasePaths, { source }: Case): Promise<void> {
   if (!("command" in source) || !source.build) return;
-  const [program, ...args] = source.build;
-  await new Deno.Command(program, { args, cwd: root }).output();
+  refuseRivalBuild(paths, source);
+  // Compilers make no folders, and Git ignores this one, so it is the place for the binary.
+  makeFolder(join(paths.root, OUTPUT_FOLDER));
+  const place = `case ${paths.name}, source.build`;
+  await using child = new Subprocess(source.build, { folder: paths.root, place });
+  const fault = await waitForBuild(child);
+  if (!fault) return;
+  await child.stop();
+  const message = [`${source.build[0]} ${fault}.`, ...child.tail].join("\n");
+  throw new ProgramCrash({ kind: "build", message });
 }
 
 /** Runs firmware that is already built, and takes what it prints as a text log. */
 export async function runFirmware(
-  { root }: CasePaths,
-  _spec: Case,
+  paths: CasePaths,
+  spec: Case,
   source: CommandSource,
 ): Promise<Recording> {
-  const [program, ...args] = source.command;
-  const child = new Deno.Command(program, { args, cwd: root, stdout: "piped" }).spawn();
-  return openTextLog(await spool(program, child.stdout));
+  const { recordFirmware } = await import("./firmware_run.ts");
+  return recordFirmware(paths, spec, source);
+}
+
+/** Says what went wrong, if anything did. */
+async function waitForBuild(child: Subprocess): Promise<string | undefined> {
+  const deadlineMs = performance.now() + MAX_BUILD_SECONDS * 1000;
+  const decoder = new TextDecoder();
+  for (let leftMs; (leftMs = deadlineMs - performance.now()) > 0;) {
+    const next = await child.read(leftMs);
+    if (next === "ended") return child.fault && `ended with ${child.fault}`;
+    if (next === "silent") break;
+    child.addToTail(decoder.decode(next, { stream: true }));
+  }
+  return `was still running after ${MAX_BUILD_SECONDS} seconds`;
+}
+
+/** All builds come before all runs, so one of the two cases would run the other's binary. */
+function refuseRivalBuild({ root, name }: CasePaths, source: CommandSource): void {
+  const key = JSON.stringify([root, source.command]);
+  const build = JSON.stringify(source.build);
+  const rival = builders.get(key);
+  if (rival && rival.name !== name && rival.build !== build) {
+    throw new InputError(
+      `case ${name}, source.build`,
+      `case ${rival.name} builds the same command in another way`,
+      "Give the two the same build, or each build an output of its own.",
+    );
+  }
+  builders.set(key, { name, build });
 }

@@ -15,11 +15,26 @@ import { resultLines } from "../../report/results_text.ts";
 import { RULE_NAMES, type RuleName } from "../../rules/finding.ts";
 import { inputsSchema } from "../../trace/header_schema.ts";
 import { type CaseFlags, printResultsJson, runOptionsOf } from "../case_runs.ts";
-import { newCommand, ROOT, withInputOptions } from "../shared_options.ts";
-import { paint, print } from "../terminal.ts";
+import { decodeOptionsOf, newCommand, ROOT, withInputOptions } from "../shared_options.ts";
+import { paint, print, remark } from "../terminal.ts";
 import * as values from "../values.ts";
 
 const DEFAULT_TICKS = 300;
+
+/** The options that only some kinds of source take. */
+const OPTION_SOURCES: Readonly<Partial<Record<keyof Flags, readonly string[]>>> = {
+  seed: ["program", "command"],
+  ticks: ["program", "command"],
+  inputs: ["program", "command"],
+  option: ["program"],
+  cpuClock: ["program"],
+  spiClock: ["program"],
+  build: ["command"],
+  stopFrames: ["command"],
+  stopTime: ["command"],
+  stopQuiet: ["command"],
+  timeout: ["command"],
+};
 
 interface Flags extends CaseFlags {
   readonly program?: string;
@@ -32,12 +47,29 @@ interface Flags extends CaseFlags {
   readonly build?: string;
   readonly stopFrames?: number;
   readonly stopTime?: number;
+  readonly stopQuiet?: number;
   readonly timeout?: number;
   readonly allow?: RuleName[];
 }
 
+function ifAnyGiven<T extends object>(fields: T | undefined): T | undefined {
+  return Object.values(fields ?? {}).some((value) => value !== undefined) ? fields : undefined;
+}
+
+/** An option that means nothing to the source would otherwise be dropped without a word. */
+function refuseStrayOptions(name: string, source: CaseSource, flags: Flags): void {
+  const kind = "command" in source ? "command" : "capture" in source ? "capture" : "program";
+  const stray = Object.entries(OPTION_SOURCES).find(([flag, kinds]) =>
+    flags[flag as keyof Flags] !== undefined && !kinds.includes(kind)
+  );
+  if (!stray) return;
+  const option = `--${stray[0].replace(/[A-Z]/, (capital) => `-${capital.toLowerCase()}`)}`;
+  const remedy = `It is for a ${stray[1].join(" or a ")}. Leave it out.`;
+  throw new InputError(`record ${name}`, `${option} does not apply to a ${kind}`, remedy);
+}
+
 function sourceOf(name: string, command: string[], flags: Flags): CaseSource {
-  const { program, capture, seed, ticks, stopFrames: frames, stopTime: time } = flags;
+  const { program, capture, seed, ticks } = flags;
   if ([program, capture, command[0]].filter((given) => given !== undefined).length !== 1) {
     throw new InputError(
       `record ${name}`,
@@ -49,7 +81,11 @@ function sourceOf(name: string, command: string[], flags: Flags): CaseSource {
     return { capture: capture.split(/[\\/]/).findLast(Boolean) ?? capture };
   }
   if (program === undefined) {
-    const stop = (frames ?? time) === undefined ? undefined : { frames, time };
+    const stop = ifAnyGiven({
+      frames: flags.stopFrames,
+      time: flags.stopTime,
+      quiet: flags.stopQuiet,
+    });
     return {
       command,
       build: flags.build?.trim().split(/\s+/),
@@ -72,8 +108,13 @@ async function record(name: string, command: string[], flags: Flags): Promise<vo
     parseTypedJson(await readText(fileSource(flags.inputs)), flags.inputs),
     flags.inputs,
   );
+  const source = sourceOf(name, command, flags);
+  refuseStrayOptions(name, source, flags);
+  const { display, frames } = decodeOptionsOf(flags);
   const given: Case = {
-    source: sourceOf(name, command, flags),
+    source,
+    // Where a command is stopped depends on how its frames are cut.
+    ..."command" in source && { display: ifAnyGiven(display), frames },
     inputs,
     pins: flags.pins,
     allow: flags.allow,
@@ -91,6 +132,9 @@ async function record(name: string, command: string[], flags: Flags): Promise<vo
         ? `Look at it with \`spiglass view ${paint("plain", name)}\` before you commit it.`
         : "Nothing was written.",
     ]);
+    if (isWritten && "command" in source && !source.build) {
+      remark(["The case has no build. If the command is compiled, add one, or it may go stale."]);
+    }
   }
   Deno.exitCode = exitStatusOf([result]);
 }
@@ -124,6 +168,11 @@ const command: Command = withInputOptions(
       values.wholeNumber(1, MAX_FRAMES),
     )
     .option("--stop-time <time>", "stop the command at this time in its log", values.duration)
+    .option(
+      "--stop-quiet <time>",
+      "stop the command once it prints nothing for this real time",
+      values.duration,
+    )
     .option("--timeout <time>", "real time after which the command has hung", values.duration)
     .option(
       "--allow <rule>",

@@ -1,0 +1,47 @@
+import type { Command } from "commander";
+import { exitStatusOf } from "../../compare/case_result.ts";
+import { EXAMPLES } from "../../project/firmware_files.ts";
+import { type FileChange, type InitOptions, initProject } from "../../project/init_project.ts";
+import { resultLines } from "../../report/results_text.ts";
+import { newCommand, ROOT, withJson } from "../shared_options.ts";
+import { paint, print, printJson } from "../terminal.ts";
+import * as values from "../values.ts";
+
+const EXAMPLE_NAMES = Object.keys(EXAMPLES);
+
+function changeLine({ path, change }: FileChange): string {
+  const reason = change === "kept" ? ", which differs from spiglass's own" : "";
+  return `${paint("dim", change.padEnd(8))}  ${paint("plain", path + reason)}`;
+}
+
+async function init(flags: InitOptions & { readonly json?: boolean }): Promise<void> {
+  const { files, recorded } = await initProject(ROOT, flags);
+  Deno.exitCode = recorded ? exitStatusOf([recorded]) : 0;
+  if (flags.json) return printJson({ files, recorded });
+  print(files.map(changeLine));
+  if (Deno.exitCode !== 0) {
+    print(resultLines(recorded!, paint));
+    return print(["No case was recorded. Mend that, and run this command again."]);
+  }
+  if (recorded) print(resultLines(recorded, paint, 0, "recorded"));
+  const hasChanged = recorded || files.some(({ change }) => change !== "kept");
+  print([hasChanged ? "Run `spiglass verify` to check every case." : "There was nothing to add."]);
+}
+
+const command: Command = withJson(
+  newCommand(
+    "init",
+    "Set this folder up: traces/, goldens/, Git's settings and a first case",
+    "",
+    "--header",
+    "--example mcc",
+  )
+    .option("--header", "also write spiglass.h, for your own C firmware")
+    .option(
+      `--example <${EXAMPLE_NAMES.join("|")}>`,
+      "write a C firmware with its stand-ins, and record its case (needs gcc)",
+      values.oneOf(EXAMPLE_NAMES),
+    ),
+).action(init);
+
+export default command;
