@@ -3,10 +3,22 @@ import { checkCase } from "./check_case.ts";
 import { settling } from "./settle.ts";
 import { updateCase } from "./update_case.ts";
 
+type TrialJobs = Omit<typeof import("./trial_jobs.ts"), "programOf">;
+
+/** Hunting's code is loaded only when it is asked for, to keep `verify` quick. */
+function trialJob<Name extends keyof TrialJobs>(name: Name): TrialJobs[Name] {
+  const job = async (...args: never[]): Promise<unknown> =>
+    Reflect.apply((await import("./trial_jobs.ts"))[name], undefined, args);
+  return job as TrialJobs[Name];
+}
+
 /** All that a worker can be asked to do. */
 export const JOBS = {
   check: settling(checkCase),
   update: settling(updateCase),
+  trial: trialJob("trial"),
+  saveRepro: trialJob("saveRepro"),
+  compareWithTrace: trialJob("compareWithTrace"),
 } as const;
 
 export type Pool = WorkerPool<typeof JOBS>;
