@@ -66,7 +66,6 @@ void spiglass_srand(unsigned seed);
 #define rand spiglass_rand
 #define srand spiglass_srand
 #endif
-
 #endif
 
 #if defined(SPIGLASS_IMPLEMENTATION) && !defined(SPIGLASS_IMPLEMENTED)
@@ -76,26 +75,20 @@ void spiglass_srand(unsigned seed);
 #include <stdlib.h>
 #include <string.h>
 
-#define SG_LINE_BYTES 24
-#define SG_LONGEST_PATTERN 4
+enum { SG_LINE_BYTES = 24, SG_LONGEST_PATTERN = 4, SG_POLL_NS = 1000 };
 /* A fill or a wait that never ends must still show in the log. */
 #define SG_LONGEST_REPEAT (3u << 18)
 #define SG_LONGEST_WAIT_NS 1e9
-#define SG_POLL_NS 1000
 
 static struct {
-  int started, unbuffered, has_unflushed_bytes;
-  int is_command, is_deselected, is_in_reset;
-  uint32_t hz, gap_ns, seed, rand_state;
+  int started, unbuffered, is_command, is_deselected, is_in_reset, has_opcode;
+  uint32_t hz, gap_ns, seed, rand_state, controls_read;
   double byte_ns, now_ns, unprinted_wait_ns;
   /* The line being gathered: `length` bytes, which repeat the first `period` if that is not 0. */
-  uint8_t line[SG_LINE_BYTES];
+  uint8_t line[SG_LINE_BYTES], opcode;
   uint32_t length, period, phase;
-  int has_opcode;
-  uint8_t opcode;
   long ticks_begun, ticks_wanted;
-  int has_own_ticks;
-  unsigned controls_read;
+  int has_own_ticks, has_paused_in_tick, has_sent_since_pause, ends_at_pause;
   FILE *inputs;
   struct { long tick; int stick[2], buttons; } input, next_input;
 } sg;
@@ -122,7 +115,6 @@ static void sg_print_bytes(const uint8_t *bytes, uint32_t count, uint32_t repeat
   *at++ = '\n';
   fwrite(text, 1, (size_t)(at - text), stdout);
   sg.has_opcode = 0;
-  sg.has_unflushed_bytes = 1;
 }
 
 /* Prints the whole repeats of a pattern. What there is of the next stays in the line. */
@@ -148,15 +140,12 @@ static void sg_catch_up(void) {
 static void sg_flush(void) {
   sg_catch_up();
   if (fflush(stdout) != 0) sg_fail("the log cannot be written");
-  sg.has_unflushed_bytes = 0;
 }
 
 static void sg_read_input(void) {
-  int *stick = sg.next_input.stick, *buttons = &sg.next_input.buttons;
-  int fields = sg.inputs
-    ? fscanf(sg.inputs, "%ld %d %d %d", &sg.next_input.tick, &stick[0], &stick[1], buttons)
-    : 0;
-  if (fields != 4) sg.next_input.tick = -1;
+  int *stick = sg.next_input.stick, *down = &sg.next_input.buttons;
+  long *tick = &sg.next_input.tick;
+  if (!sg.inputs || fscanf(sg.inputs, "%ld%d%d%d", tick, stick, stick + 1, down) != 4) *tick = -1;
 }
 
 static const char *sg_setting(const char *name) {
@@ -178,9 +167,7 @@ static void sg_start(void) {
   atexit(sg_flush);
 }
 
-static void sg_ready(void) {
-  if (!sg.started) sg_start();
-}
+static void sg_ready(void) { if (!sg.started) sg_start(); }
 
 /* A clock comes first, or the log would be taken to have no times. */
 static void sg_begin_line(void) {
@@ -205,8 +192,13 @@ static void sg_pass(double ns) {
   if (sg.unprinted_wait_ns >= SG_LONGEST_WAIT_NS) sg_flush();
 }
 
+static void sg_add_command(uint8_t opcode) {
+  sg_end_line();
+  sg.has_opcode = 1;
+  sg.opcode = opcode;
+}
+
 static void sg_add_data(uint8_t byte) {
-  uint32_t period;
   if (sg.period > 0) {
     if (byte == sg.line[sg.phase]) {
       if (++sg.phase == sg.period) sg.phase = 0;
@@ -217,7 +209,7 @@ static void sg_add_data(uint8_t byte) {
   }
   sg.line[sg.length++] = byte;
   if (sg.length < SG_LINE_BYTES) return;
-  for (period = 1; period <= SG_LONGEST_PATTERN && sg.period == 0; period++) {
+  for (uint32_t period = 1; period <= SG_LONGEST_PATTERN && sg.period == 0; period++) {
     if (memcmp(sg.line, sg.line + period, SG_LINE_BYTES - period) == 0) sg.period = period;
   }
   if (sg.period == 0) sg_end_line();
@@ -232,14 +224,10 @@ void spiglass_bytes(const void *bytes, size_t count) {
   }
   if (sg.unprinted_wait_ns > 0) sg_catch_up();
   sg.now_ns += (double)count * sg.byte_ns;
+  sg.has_sent_since_pause = 1;
   for (; count > 0; count--, at++) {
-    if (sg.is_command) {
-      sg_end_line();
-      sg.has_opcode = 1;
-      sg.opcode = *at;
-    } else {
-      sg_add_data(*at);
-    }
+    if (sg.is_command) sg_add_command(*at);
+    else sg_add_data(*at);
   }
   if (sg.unbuffered) sg_flush();
 }
@@ -256,13 +244,20 @@ void spiglass_reset(int level) {
   sg_flush();
 }
 
+/* A frame mark or a long delay, where a picture is whole. */
+static void sg_pause(void) {
+  if (sg.ends_at_pause) exit(0);
+  sg.has_paused_in_tick = 1;
+  sg.has_sent_since_pause = 0;
+}
+
 void spiglass_wait_ns(uint64_t ns) {
   sg_ready();
   sg_pass((double)ns);
   if (ns < 1000000) return;
   /* A picture that was left to be seen must reach the log, whatever the firmware does next. */
-  sg_end_line();
-  if (sg.has_unflushed_bytes || sg.unbuffered) sg_flush();
+  if (sg.has_sent_since_pause || sg.unbuffered) sg_flush();
+  sg_pause();
 }
 
 uint64_t spiglass_now_ns(void) {
@@ -283,12 +278,19 @@ void spiglass_frame(const char *label) {
   for (; *at; at++) fprintf(stdout, *at < ' ' || strchr("\"#\\", *at) ? "\\u%04X" : "%c", *at);
   fputs("\"\n", stdout);
   sg_flush();
+  sg_pause();
 }
 
 static void sg_begin_tick(void) {
   long tick = sg.ticks_begun++;
-  if (tick == sg.ticks_wanted) exit(0);
-  sg.controls_read = 0;
+  int is_in_mid_picture = sg.has_paused_in_tick && sg.has_sent_since_pause;
+  sg.controls_read = sg.has_paused_in_tick = 0;
+  if (sg.ticks_wanted >= 0 && tick >= sg.ticks_wanted) {
+    /* A loop that erases before it reads must not be stopped with its picture half drawn. */
+    if (sg.has_own_ticks || sg.ends_at_pause || !is_in_mid_picture) exit(0);
+    sg.ends_at_pause = 1;
+    return;
+  }
   for (; sg.next_input.tick == tick; sg_read_input()) sg.input = sg.next_input;
   if (sg.ticks_wanted < 0) return;
   sg_begin_line();

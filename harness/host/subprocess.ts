@@ -145,7 +145,8 @@ function spawn(
       .spawn();
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) {
-      const cause = `${quote(program)} cannot be run: ${messageOf(error).split(": ").at(-1)}`;
+      const reason = messageOf(error).replace(/^.*: | \(os error.*/g, "").toLowerCase();
+      const cause = `${quote(program)} cannot be run: ${reason}`;
       throw new InputError(place, cause, "Check that it is a program built for this computer.");
     }
     const remedy = /\s/.test(program)

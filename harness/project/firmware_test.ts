@@ -144,6 +144,13 @@ for (const [what, body, flags, frames] of ENDLESS) {
   });
 }
 
+gccTest("the last tick does not leave a picture half drawn", async () => {
+  using project = new TestProject();
+  const turn = "dot(0); spiglass_stick(0); dot(63); spiglass_wait_ms(60);";
+  await compileMain(project, `start(); for (;;) { ${turn} }`);
+  assert.match((await project.run("record fw --ticks 3 -- ./fw")).text, /recorded: 1 frame,/);
+});
+
 gccTest("with no stop condition, record says what to add", async () => {
   using project = new TestProject();
   await compileMain(project, "start(); for (int n = 0;; n++) { dot(n); spiglass_wait_ms(500); }");

@@ -14,6 +14,8 @@ import { FrameCounter } from "./frame_counter.ts";
 /** Only later traffic ends a held frame. After this long, the last one need not wait for any. */
 const SETTLED_NS = 10 * NS_PER_S;
 const TICK_LINE = "# tick ";
+const DATA_LINE = /^\s*data\b/i;
+const COMMAND_LINE = /^\s*cmd\b/i;
 
 /** Why the log is to end. `endless` is what the firmware did without nearing its stop. */
 export type Cut = "stop" | { readonly endless: string };
@@ -62,7 +64,7 @@ export class LogCutter {
     const { ticks, stop } = this.#source;
     const parser = this.#parser;
     // The command in progress is finished, so that no pixel is cut in half.
-    if (parser.nowNs >= (stop?.time ?? Infinity) && !/^\s*data\b/i.test(line)) {
+    if (parser.nowNs >= (stop?.time ?? Infinity) && !DATA_LINE.test(line)) {
       this.cut = "stop";
       return false;
     }
@@ -82,24 +84,22 @@ export class LogCutter {
   /** A mark belongs to the frame that it ends. Any other line that ends one begins the next. */
   #countFrames(line: string, frames: FrameCounter, wanted: number): boolean {
     const { nowNs } = this.#parser;
-    const isData = line.startsWith("data ");
-    const isBytes = isData || line.startsWith("cmd ");
+    const isData = DATA_LINE.test(line);
+    const isBytes = isData || COMMAND_LINE.test(line);
     const mayEndFrame = !isBytes || !this.#followsBytes || (this.#cutsAtWrites && !isData);
     this.#followsBytes = isBytes;
     if (!isBytes) this.#survey.add([line]);
     let isMark = false;
-    let hasBytes = isBytes;
     if (mayEndFrame) {
       const batch = this.#parser.take();
       isMark = batch.events.at(-1)?.kind === "frame";
-      hasBytes ||= batch.bytes.length > 0;
       this.#take(batch);
     }
     if (frames.count >= wanted) {
       this.cut = "stop";
       return isMark;
     }
-    if (hasBytes) this.#settlesAtNs = nowNs + SETTLED_NS;
+    if (isBytes) this.#settlesAtNs = nowNs + SETTLED_NS;
     if (nowNs >= this.#settlesAtNs) {
       this.#settlesAtNs = Infinity;
       if (frames.count === wanted - 1 && frames.countAtEnd() >= wanted) this.cut = "stop";

@@ -70,9 +70,11 @@ int main(void) {
   start_display();
   fill(0, 0, WIDTH, HEIGHT, BLACK);
   while (1) {
+    adc_result_t stick_x = ADCC_GetSingleConversion(JOY_X);
+    adc_result_t stick_y = ADCC_GetSingleConversion(JOY_Y);
     fill(x, y, SIDE, SIDE, BLACK);
-    x = moved(x, ADCC_GetSingleConversion(JOY_X), WIDTH);
-    y = moved(y, ADCC_GetSingleConversion(JOY_Y), HEIGHT);
+    x = moved(x, stick_x, WIDTH);
+    y = moved(y, stick_y, HEIGHT);
     if (!BUTTON_GetValue()) {
       uint16_t star_x = rand() % WIDTH;
       uint16_t star_y = rand() % HEIGHT;
