@@ -1,13 +1,12 @@
 import type { Command } from "commander";
-import { InputError } from "../../basics/errors.ts";
-import { plural } from "../../basics/units.ts";
 import { Decoder } from "../../frames/decoder.ts";
 import type { FrameRange } from "../../frames/frame_range.ts";
-import { framesOf, playAll, type Playback } from "../../frames/playback.ts";
+import { framesOf, playAll, type Playback, playUntil } from "../../frames/playback.ts";
 import { refuseOverwriting, writeAtomically } from "../../host/atomic_file.ts";
 import { endingOf } from "../../input/save_recording.ts";
 import { uprightImage } from "../../panel/image.ts";
-import { encodePng } from "../../report/png.ts";
+import { Animation } from "../../repro/animation.ts";
+import { noSuchFrame } from "../../repro/blame.ts";
 import { errorsOf } from "../../rules/finding.ts";
 import { Rules } from "../../rules/rules.ts";
 import {
@@ -48,31 +47,42 @@ async function* picturePaths(
   }
 }
 
-async function render(argument: string, flags: Flags): Promise<void> {
-  endingOf(flags.output, [".png"]);
-  const { input, playback } = await playArgument(argument, flags);
-  const decoder = new Decoder(playback.setup);
-  const rules = new Rules(decoder);
+/** Writes the files that `flags` ask for, playing on `decoder`, and gives their paths. */
+type Writer = (
+  playback: Playback,
+  decoder: Decoder,
+  flags: Flags,
+  inputs: readonly string[],
+) => Promise<string[]>;
+
+const writePngs: Writer = async (playback, decoder, flags, inputs) => {
+  const { encodePng } = await import("../../report/png.ts");
   const files: string[] = [];
   for await (const path of picturePaths(playback, decoder, flags)) {
-    refuseOverwriting(path, input.paths);
+    refuseOverwriting(path, inputs);
     await writeAtomically(path, encodePng(uprightImage(decoder.glass)));
     files.push(path);
   }
-  const count = decoder.panel.registers.frames;
-  if (files.length === 0) {
-    throw count === 0
-      ? new InputError(
-        input.name,
-        "it has no display traffic, and so no frame",
-        "Run `spiglass check` on it.",
-      )
-      : new InputError(
-        input.name,
-        `it has only ${plural(count, "frame")}`,
-        `Choose from 0 to ${count - 1}.`,
-      );
-  }
+  if (files.length > 0) return files;
+  throw noSuchFrame(playback.setup.name, decoder.panel.registers.frames);
+};
+
+const writeGif: Writer = async (playback, decoder, flags, inputs) => {
+  const { output, frames = { first: 0, last: Infinity } } = flags;
+  const { encodeGif } = await import("../../report/gif.ts");
+  refuseOverwriting(output, inputs);
+  const { rotation } = (await playUntil(playback, frames.last)).glass;
+  const animation = new Animation(playback, decoder, frames);
+  await writeAtomically(output, encodeGif(animation.images(rotation), () => animation.endNs));
+  return [output];
+};
+
+async function render(argument: string, flags: Flags): Promise<void> {
+  const write = endingOf(flags.output, [".png", ".gif"]) === ".gif" ? writeGif : writePngs;
+  const { input, playback } = await playArgument(argument, flags);
+  const decoder = new Decoder(playback.setup);
+  const rules = new Rules(decoder);
+  const files = await write(playback, decoder, flags, input.paths);
   const { findings, inconclusive } = rules.report(input.case?.allow);
   const doubts = [
     ...new Set((inconclusive ? findings : errorsOf(findings)).map(({ rule }) => rule)),
@@ -88,13 +98,21 @@ async function render(argument: string, flags: Flags): Promise<void> {
 const command: Command = withInputOptions(
   newCommand(
     "render",
-    "Draw frames as PNG files",
+    "Draw frames as PNG files, or as a GIF at their real pace",
     "bench.sr -o screen.png",
     "menu -o frame.png --frames 0-9",
+    "game -o game.gif --frames 10-200",
   )
     .argument("<input>", INPUT_HELP)
-    .requiredOption("-o, --output <file>", "a .png, which is numbered for a range of frames")
-    .option("--frames <range>", "12, 10-20, 10- or all (default: the last)", values.frameRange),
+    .requiredOption(
+      "-o, --output <file>",
+      "a .png, which is numbered for a range of frames, or a .gif",
+    )
+    .option(
+      "--frames <range>",
+      "12, 10-20, 10- or all (default: the last, or all in a GIF)",
+      values.frameRange,
+    ),
 ).action(render);
 
 export default command;
