@@ -1,0 +1,35 @@
+import { createHash } from "node:crypto";
+import { loadPageAssets, type PageName } from "./page_assets.ts";
+
+/** One file of HTML that can load nothing. Only the game's page may call its own server. */
+export async function assemblePage(page: PageName, data: unknown): Promise<string> {
+  const assets = await loadPageAssets(page);
+  // A parser turns CRLF into LF before it checks a hash, and a checkout may have either.
+  const [script, style] = [assets.script, assets.style].map((text) => text.replace(/\r\n?/g, "\n"));
+  const policy = [
+    "default-src 'none'",
+    `script-src ${hashSource(script)} 'wasm-unsafe-eval'`,
+    `style-src ${hashSource(style)}`,
+    ...page === "play" ? ["connect-src 'self'"] : [],
+    "base-uri 'none'",
+    "form-action 'none'",
+  ];
+  return `<!doctype html>
+<html lang="en-GB">
+<meta charset="utf-8">
+<meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<title>spiglass</title>
+<style>${style}</style>
+<div id="root"><p class="empty">Loading. This page needs JavaScript and a current browser.</p></div>
+<script type="application/json" id="data">${
+    JSON.stringify(data).replaceAll("<", "\\u003c")
+  }</script>
+<script type="module">${script}</script>
+</html>
+`;
+}
+
+function hashSource(text: string): string {
+  return `'sha256-${createHash("sha256").update(text).digest("base64")}'`;
+}

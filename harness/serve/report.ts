@@ -1,0 +1,119 @@
+import { basename, join } from "node:path";
+import { InputError, messageOf } from "../basics/errors.ts";
+import { collectBytes, type Source } from "../basics/source.ts";
+import { formatCount } from "../basics/units.ts";
+import type { CaseResult } from "../compare/case_result.ts";
+import { writeAtomically } from "../host/atomic_file.ts";
+import { statOf } from "../host/file_errors.ts";
+import { fileSource } from "../host/file_source.ts";
+import { ACTUAL_TRACE } from "../project/evidence_files.ts";
+import { loadCase, OUTPUT_FOLDER, pathsOf } from "../project/project.ts";
+import { loadGolden } from "../project/reference.ts";
+import type { Subject, ViewerData } from "../viewer/page_data.ts";
+import { assemblePage } from "./page.ts";
+import { expectationsOf } from "./view_page.ts";
+
+/** How many characters a report gives to the failures' words, and to their traces. */
+export interface Room {
+  readonly words: number;
+  readonly traces: number;
+}
+
+/** Together they stay under the 25 MB that mail and issue trackers take. */
+const ROOM: Room = { words: 2 << 20, traces: 20 << 20 };
+const MOST_TEXT_CHARACTERS = 4000;
+const MOST_DETAILS = 60;
+
+export function reportPath(root: string): string {
+  return join(root, OUTPUT_FOLDER, "report.html");
+}
+
+/**
+ * Writes one page for all that failed in a run, and returns its path. Nothing is written if
+ * nothing failed. If the page cannot be made, it tells `onTrouble` why and leaves no stale one.
+ */
+export async function writeFailureReport(
+  root: string,
+  results: readonly CaseResult[],
+  onTrouble?: (message: string) => void,
+): Promise<string | undefined> {
+  const path = reportPath(root);
+  try {
+    const data = await reportData(root, results);
+    if (data.subjects.length === 0) return undefined;
+    await writeAtomically(path, await assemblePage("viewer", data));
+    return path;
+  } catch (error) {
+    await Deno.remove(path).catch(() => {});
+    onTrouble?.(`The HTML report was not written. ${messageOf(error)}`);
+    return undefined;
+  }
+}
+
+export async function reportData(
+  root: string,
+  results: readonly CaseResult[],
+  room: Room = ROOM,
+): Promise<ViewerData> {
+  const failures = results.filter(({ status }) => status !== "passed" && status !== "not-run");
+  const subjects: Subject[] = [];
+  let { words, traces } = room;
+  for (const result of failures) {
+    const brief = { name: result.name, result: shortened(result) };
+    words -= JSON.stringify(brief).length;
+    if (words < 0 && subjects.length > 0) break;
+    const subject = await withTraces(root, brief, result, traces);
+    if (subject.trace) traces -= JSON.stringify(subject).length;
+    subjects.push(subject);
+  }
+  const passed = results.filter(({ status }) => status === "passed").length;
+  const summary = `${formatCount(failures.length)} failed, ${formatCount(passed)} passed`;
+  return { subjects, run: { summary, omitted: failures.length - subjects.length } };
+}
+
+/** A program's output can be of any length. Paths are left out, since the page gets passed on. */
+function shortened(result: CaseResult): CaseResult {
+  const clip = (text: string): string =>
+    text.length > MOST_TEXT_CHARACTERS ? `${text.slice(0, MOST_TEXT_CHARACTERS)}...` : text;
+  const problems = result.problems.map(({ message, details, ...rest }) => ({
+    ...rest,
+    message: clip(message),
+    details: details?.slice(0, MOST_DETAILS + 1)
+      .map((detail, nth) => nth < MOST_DETAILS ? clip(detail) : "..."),
+  }));
+  return { ...result, problems, files: undefined, differingFrames: undefined };
+}
+
+async function withTraces(
+  root: string,
+  brief: Subject,
+  { name, files, differingFrames }: CaseResult,
+  room: number,
+): Promise<Subject> {
+  const paths = pathsOf(root, name);
+  const actual = files?.find((file) => basename(file) === ACTUAL_TRACE);
+  if (actual === undefined) return brief;
+  try {
+    const bytes = (statOf(actual)?.size ?? 0) + (statOf(paths.trace)?.size ?? 0);
+    if (bytes * 4 / 3 > room) {
+      const note = "This report has no room for the case's traces. To see the failing run, use " +
+        `\`spiglass view\` on ${join(OUTPUT_FOLDER, "failures", name, ACTUAL_TRACE)}.`;
+      return { ...brief, notes: [note] };
+    }
+    const { rotation } = await loadGolden(paths.golden);
+    return {
+      name,
+      result: { ...brief.result!, differingFrames },
+      expectations: expectationsOf(await loadCase(paths)),
+      trace: await base64Of(fileSource(actual)),
+      reference: { trace: await base64Of(fileSource(paths.trace)), rotation },
+    };
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    return { ...brief, notes: [error.message] };
+  }
+}
+
+async function base64Of(source: Source): Promise<string> {
+  return (await collectBytes(source.stream())).toBase64();
+}

@@ -1,0 +1,65 @@
+// Drives the pages in a real Chromium, for tests, the benchmark and the README's pictures.
+
+import { delimiter, join } from "node:path";
+import type { BrowserContextOptions, Page } from "playwright-core";
+import { lineChunks } from "../../basics/text.ts";
+import { statOf } from "../../host/file_errors.ts";
+import { spiglassCommand } from "../../testing/project.ts";
+
+const NAMES = ["chromium", "chromium-browser", "google-chrome", "chrome.exe"];
+
+/** The `CHROMIUM` setting, or else the one on the PATH, if there is one. */
+export const CHROMIUM: string | undefined = Deno.env.get("CHROMIUM") ||
+  (Deno.env.get("PATH") ?? "").split(delimiter)
+    .flatMap((folder) => NAMES.map((name) => join(folder, name)))
+    .find((path) => statOf(path)?.isFile);
+
+export interface Tab extends AsyncDisposable {
+  readonly page: Page;
+  /** What the page threw, and the errors in its console, a breach of its policy among them. */
+  readonly errors: string[];
+}
+
+export async function openTab(options: BrowserContextOptions = {}): Promise<Tab> {
+  const { chromium } = await import("playwright-core");
+  const args = ["--disable-gpu", "--disable-quic"];
+  const browser = await chromium.launch({ executablePath: CHROMIUM, args });
+  const page = await browser.newPage({ viewport: { width: 1366, height: 768 }, ...options });
+  const errors: string[] = [];
+  page.on("pageerror", (error) => errors.push(error.message));
+  page.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  return { page, errors, [Symbol.asyncDispose]: () => browser.close() };
+}
+
+/** A test that is ignored where there is no Chromium. */
+export function browserTest(name: string, body: (tab: Tab) => Promise<void>): void {
+  const unwatched = { sanitizeOps: false, sanitizeResources: false };
+  Deno.test(name, { ignore: !CHROMIUM, ...unwatched }, async () => {
+    await using tab = await openTab();
+    await body(tab);
+  });
+}
+
+/** Waits until the viewer has surveyed its traces and shows `frame`. */
+export async function untilFrame(page: Page, frame: number): Promise<void> {
+  await page.locator(`.bench[data-frame="${frame}"][aria-busy=false]`).waitFor();
+}
+
+/** Starts `spiglass view` or `spiglass play` in a folder, and gives the address that it prints. */
+export async function startServing(
+  cwd: string,
+  words: readonly string[],
+): Promise<{ readonly url: string } & AsyncDisposable> {
+  const [program, ...args] = [...spiglassCommand(), ...words, "--no-open"];
+  const env = { NO_COLOR: "1" };
+  const child = new Deno.Command(program, { args, cwd, env, stdout: "piped" }).spawn();
+  const lines = lineChunks({ name: "spiglass", size: 0, stream: () => child.stdout });
+  const [url] = (await lines.next()).value ?? [];
+  return {
+    url,
+    async [Symbol.asyncDispose](): Promise<void> {
+      await child[Symbol.asyncDispose]();
+      await lines.return(undefined);
+    },
+  };
+}

@@ -1,0 +1,55 @@
+import { basename } from "node:path";
+import { InputError } from "../basics/errors.ts";
+import { joinBytes, readRange } from "../basics/source.ts";
+import type { Case, Expectations } from "../cases/case.ts";
+import type { DecodeOptions, Playback } from "../frames/playback.ts";
+import { statOf } from "../host/file_errors.ts";
+import { fileSource } from "../host/file_source.ts";
+import type { CaseOrInput } from "../project/open_any.ts";
+import { looksLikeTrace } from "../trace/records.ts";
+import { writeTrace } from "../trace/trace_file.ts";
+import type { ViewerData } from "../viewer/page_data.ts";
+import { assemblePage } from "./page.ts";
+
+/** In base64 it must fit in one of a browser's strings, with room to decode it. */
+const MAX_TRACE_BYTES = 256 << 20;
+
+/** The parts of a case that a page uses. Its commands and paths stay at home. */
+export function expectationsOf(spec: Case): Expectations {
+  const { masks, depth, budgets, measuredBudgets, allow } = spec;
+  return { masks, depth, budgets, measuredBudgets, allow };
+}
+
+/** The viewer with one input in it. `playback` must have been prepared with `options`. */
+export async function viewPage(
+  input: CaseOrInput,
+  playback: Playback,
+  options: DecodeOptions,
+): Promise<string> {
+  const parts: Uint8Array[] = [];
+  let size = 0;
+  for await (const part of await traceOf(input, playback)) {
+    parts.push(part);
+    if ((size += part.length) <= MAX_TRACE_BYTES) continue;
+    const cause = `as a trace it is over the viewer's limit of ${MAX_TRACE_BYTES >> 20} MB`;
+    throw new InputError(input.name, cause, "Cut the part that matters out with `spiglass trim`.");
+  }
+  const subject = {
+    name: basename(input.name),
+    trace: joinBytes(parts).toBase64(),
+    options,
+    expectations: input.case && expectationsOf(input.case),
+    notes: playback.setup.notes,
+  };
+  return assemblePage("viewer", { subjects: [subject] } satisfies ViewerData);
+}
+
+/** A trace goes in as it is, which saves packing it again. */
+async function traceOf(
+  { case: spec, paths }: CaseOrInput,
+  { setup, batches }: Playback,
+): Promise<AsyncIterable<Uint8Array>> {
+  const file = !spec && paths.length === 1 && statOf(paths[0])?.isFile && fileSource(paths[0]);
+  if (file && looksLikeTrace(await readRange(file, 0, 8))) return file.stream();
+  return writeTrace({ header: setup.header, batches });
+}

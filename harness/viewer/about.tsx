@@ -1,0 +1,57 @@
+import { Fragment, type JSX } from "preact";
+import type { Reel } from "./reel.ts";
+
+const KEYS = [
+  ["Space", "Play or pause"],
+  ["← →", "One frame; ten with Shift"],
+  ["PgUp PgDn", "A hundred frames"],
+  ["Home End", "The first or last frame"],
+  ["↑ ↓", "One command; one write with Shift"],
+  ["Esc", "The end of the frame"],
+  ["H J K L", "Move the picked pixel"],
+  ["+ - 0", "Zoom in, out, or to fit"],
+  ["O", "Overdraw"],
+  ["M Z", "The next comparison; zoom to the difference"],
+  ["P N", "The previous or next differing frame"],
+  ["1 2 3 4", "These tabs"],
+];
+
+/** What the recording is, what was assumed in reading it, and the keys. */
+export function About({ reel, notes }: { reel: Reel; notes: readonly string[] }): JSX.Element {
+  const { display, header: { timing, run, failure } } = reel.setup;
+  const facts = [
+    ["Display", display.spec.module ?? display.controller.name],
+    ["Times", timing === "waits" ? "waits only" : timing],
+    ["Program", run?.program],
+    ["Case", run?.case],
+    ["Seed", run?.seed?.toString()],
+    ["Failure", failure && `${failure.kind}: ${failure.message}`],
+  ].filter(([, text]) => text);
+  return (
+    <div class="prose">
+      <dl>
+        {facts.map(([name, text]) => (
+          <Fragment key={name}>
+            <dt>{name}</dt>
+            <dd>{text}</dd>
+          </Fragment>
+        ))}
+      </dl>
+      {notes.map((note) => <p key={note}>{note}</p>)}
+      <h3>Timeline</h3>
+      <p>
+        A dashed line is the budget, and a red bar is over it. A bar with a break is taller than the
+        scale. Above the bars, diamonds are findings and magenta marks frames that differ.
+      </p>
+      <h3>Keys</h3>
+      <dl>
+        {KEYS.map(([keys, action]) => (
+          <Fragment key={keys}>
+            <dt>{keys.split(" ").map((key) => <kbd key={key}>{key}</kbd>)}</dt>
+            <dd>{action}</dd>
+          </Fragment>
+        ))}
+      </dl>
+    </div>
+  );
+}

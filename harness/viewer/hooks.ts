@@ -1,0 +1,99 @@
+import type { RefObject } from "preact";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+
+export interface Size {
+  readonly width: number;
+  readonly height: number;
+}
+
+/** The size of an element, as it changes. */
+export function useSize(element: RefObject<HTMLElement | null>): Size {
+  const [size, setSize] = useState<Size>({ width: 0, height: 0 });
+  useLayoutEffect(() => {
+    const target = element.current!;
+    const measure = (): void => setSize({ width: target.clientWidth, height: target.clientHeight });
+    const observer = new ResizeObserver(measure);
+    observer.observe(target);
+    measure();
+    return () => observer.disconnect();
+  }, []);
+  return size;
+}
+
+/** A box that always holds this render's `value`, for callbacks that outlive the render. */
+export function useFresh<T>(value: T): { readonly current: T } {
+  const box = useRef(value);
+  box.current = value;
+  return box;
+}
+
+/**
+ * The last result of `work`, which runs again when `keys` change. Runs never overlap, and those
+ * that are overtaken while they wait are dropped, so that scrubbing never falls behind.
+ */
+export function useLatest<T>(work: () => Promise<T>, keys: readonly unknown[]): T | undefined {
+  const [outcome, setOutcome] = useState<{ value?: T; error?: unknown }>({});
+  const queue = useRef(Promise.resolve());
+  useLayoutEffect(() => {
+    let isWanted = true;
+    queue.current = queue.current.then(async () => {
+      if (isWanted) setOutcome({ value: await work() });
+    }).catch((error) => setOutcome({ error }));
+    return () => void (isWanted = false);
+  }, keys);
+  if (outcome.error) throw outcome.error;
+  return outcome.value;
+}
+
+/** The last thing that a background job yielded. It is stopped when `keys` change. */
+export function useJob<T>(
+  start: () => AsyncIterable<T> | Iterable<T>,
+  keys: readonly unknown[],
+): { readonly value?: T; readonly isDone: boolean } {
+  const [state, setState] = useState<{ value?: T; isDone: boolean; error?: unknown }>(
+    { isDone: false },
+  );
+  useEffect(() => {
+    let isWanted = true;
+    const run = async (): Promise<void> => {
+      for await (const value of start()) {
+        if (!isWanted) return;
+        setState({ value, isDone: false });
+      }
+      if (isWanted) setState(({ value }) => ({ value, isDone: true }));
+    };
+    setState({ isDone: false });
+    run().catch((error) => setState({ isDone: true, error }));
+    return () => void (isWanted = false);
+  }, keys);
+  if (state.error) throw state.error;
+  return state;
+}
+
+/** Whether a key press is the browser's, or the focused control's. */
+export function isForControl({ target, key, ctrlKey, metaKey, altKey }: KeyboardEvent): boolean {
+  if (ctrlKey || metaKey || altKey) return true;
+  if (!(target instanceof Element)) return false;
+  if (target.matches("input:not([type=checkbox]), select")) return true;
+  return (key === " " || key === "Enter") && target.matches("button, summary, input");
+}
+
+/** Calls the action of each key pressed, by `event.key`, with `Shift+` before a named key. */
+export function useKeys(actions: Readonly<Record<string, (() => void) | undefined>>): void {
+  const fresh = useFresh(actions);
+  useLayoutEffect(() => {
+    const press = (event: KeyboardEvent): void => {
+      const name = event.shiftKey && event.key.length > 1 ? `Shift+${event.key}` : event.key;
+      const action = fresh.current[name];
+      if (!action || event.defaultPrevented || isForControl(event)) return;
+      event.preventDefault();
+      action();
+    };
+    addEventListener("keydown", press);
+    return () => removeEventListener("keydown", press);
+  }, []);
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(most, value));
+}

@@ -1,0 +1,8 @@
+import { type ComponentChild, render } from "preact";
+
+/** Replaces the page's placeholder with what `page` makes of the page's data. */
+export function mount<Data>(page: (data: Data) => ComponentChild): void {
+  const root = document.getElementById("root")!;
+  root.replaceChildren();
+  render(page(JSON.parse(document.getElementById("data")!.textContent)), root);
+}

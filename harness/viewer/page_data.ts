@@ -1,0 +1,25 @@
+// What the viewer's page holds beside its script, as JSON.
+
+import type { Expectations } from "../cases/case.ts";
+import type { CaseResult } from "../compare/case_result.ts";
+import type { DecodeOptions } from "../frames/playback.ts";
+import type { Rotation } from "../panel/glass.ts";
+
+/** One input, or one failed case. */
+export interface Subject {
+  readonly name: string;
+  /** A `.trace` in base64. A failure that left none has only its words. */
+  readonly trace?: string;
+  readonly options?: DecodeOptions;
+  readonly expectations?: Expectations;
+  readonly notes?: readonly string[];
+  readonly result?: CaseResult;
+  /** The case's committed trace, and the rotation that its masks are given in. */
+  readonly reference?: { readonly trace: string; readonly rotation: Rotation };
+}
+
+export interface ViewerData {
+  readonly subjects: readonly Subject[];
+  /** Given in a failure report. `omitted` counts the failures that it had no room for. */
+  readonly run?: { readonly summary: string; readonly omitted: number };
+}

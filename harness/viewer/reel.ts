@@ -1,0 +1,102 @@
+import { memorySource } from "../basics/source.ts";
+import { Decoder, type Setup } from "../frames/decoder.ts";
+import type { Frame } from "../frames/frame.ts";
+import type { DecodeOptions } from "../frames/playback.ts";
+import { Seeker } from "../frames/seeker.ts";
+import { PixelHistory, type PixelWrite } from "../repro/blame.ts";
+import type { RuleName, RuleReport } from "../rules/finding.ts";
+import { Rules } from "../rules/rules.ts";
+import { Inspector, type Question, type Sight } from "./inspector.ts";
+
+/** Up to here, playing on is quicker than going back to a checkpoint. */
+const NEAR_FRAMES = 32;
+/** How long background work may keep the page from answering. */
+const SLICE_MS = 25;
+
+/** Lets the page draw and answer. A timer would crawl in a hidden tab. */
+function breathe(): Promise<void> {
+  const { port1, port2 } = new MessageChannel();
+  port2.postMessage(undefined);
+  return new Promise((resolve) => port1.onmessage = () => resolve(port1.close()));
+}
+
+/** A trace that is open in the page. */
+export class Reel {
+  /** It grows during the survey. Traffic after the last frame is one more entry. */
+  readonly frames: Frame[] = [];
+  /** How many of those are true frames. */
+  frameCount = 0;
+  /** Given once the survey has ended. */
+  rules?: RuleReport;
+  #inspector?: Inspector;
+
+  private constructor(readonly seeker: Seeker) {}
+
+  static async open(name: string, base64: string, options?: DecodeOptions): Promise<Reel> {
+    return new Reel(await Seeker.open(memorySource(name, Uint8Array.fromBase64(base64)), options));
+  }
+
+  get setup(): Setup {
+    return this.seeker.playback.setup;
+  }
+
+  /** Lists the frames, checks the rules and leaves checkpoints. It yields whenever it pauses. */
+  async *survey(allowed?: readonly RuleName[]): AsyncGenerator<void, void> {
+    const decoder = new Decoder(this.setup);
+    const rules = new Rules(decoder);
+    let pauseAtMs = 0;
+    for await (const frames of this.seeker.survey(decoder)) {
+      for (const frame of frames) this.frameCount = this.frames.push(frame);
+      if (performance.now() < pauseAtMs) continue;
+      yield await breathe();
+      pauseAtMs = performance.now() + SLICE_MS;
+    }
+    this.#addTail(decoder);
+    this.rules = rules.report(allowed);
+  }
+
+  /** One call at a time. */
+  async look(moment: Question): Promise<Sight> {
+    const cursor = this.#inspector?.cursor;
+    const ahead = cursor && !cursor.decoder.hasEnded ? moment.frame - cursor.frame : -1;
+    if (ahead < 0 || ahead > NEAR_FRAMES) {
+      this.#inspector = new Inspector(await this.seeker.cursorAt(moment.frame));
+    }
+    return this.#inspector!.inspect(moment);
+  }
+
+  /** How a colour of memory looks in the frame that was looked at last. */
+  colourShowing(stored: number): number {
+    return this.#inspector!.cursor.decoder.glass.colourShowing(stored);
+  }
+
+  /** Every write to a pixel of memory. It yields the one list again and again, as that grows. */
+  async *history(memoryIndex: number): AsyncGenerator<readonly PixelWrite[], void> {
+    const decoder = new Decoder(this.setup);
+    const { writes } = new PixelHistory(decoder, memoryIndex);
+    for await (const batch of this.seeker.playback.batches()) {
+      for (const _ of decoder.feed(batch));
+      yield writes;
+      await breathe();
+    }
+  }
+
+  #addTail(decoder: Decoder): void {
+    const { registers } = decoder.panel;
+    const left = (key: "bytes" | "commands"): number =>
+      this.frames.reduce((rest, frame) => rest - frame[key], registers[key]);
+    if (left("bytes") === 0) return;
+    const { hash, endNs: startNs } = this.frames.at(-1)!;
+    this.frames.push({
+      index: this.frameCount,
+      label: "after the last frame",
+      hash,
+      startNs,
+      endNs: Math.max(startNs, registers.busyUntilNs),
+      bytes: left("bytes"),
+      commands: left("commands"),
+      holdBeforeNs: 0,
+      holdWithinNs: 0,
+    });
+  }
+}

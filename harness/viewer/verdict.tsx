@@ -1,0 +1,57 @@
+import type { JSX } from "preact";
+import type { CaseResult } from "../compare/case_result.ts";
+import type { Problem } from "../compare/outcome.ts";
+import { sizeOf } from "../report/results_text.ts";
+import { Findings, Link } from "./findings.tsx";
+import type { Subject } from "./page_data.ts";
+import { type Go, openingPosition, type Position } from "./position.ts";
+
+interface Props {
+  readonly subject: Subject;
+  readonly result: CaseResult;
+  readonly position: Position;
+  readonly go: Go;
+}
+
+/** Why a case failed, in words. With no trace to show, it has the whole page. */
+export function Verdict({ subject, result, position, go }: Props): JSX.Element {
+  const { error, problems, warnings = [], findings = [], notes = [], actual, expected } = result;
+  const placeOf = ({ kind, frame }: Problem, nth: number): Partial<Position> | undefined => {
+    if (!subject.trace) return undefined;
+    if (kind === "rule") return { tab: "findings" };
+    if (frame === undefined) return undefined;
+    const isShown = result.shown && problems.findIndex((one) => one.frame !== undefined) === nth;
+    return isShown ? openingPosition(subject) : { frame };
+  };
+  return (
+    <section class={subject.trace ? "verdict" : "verdict alone"} aria-label="Why it failed">
+      {error && <h2>{error}</h2>}
+      {result.status === "inconclusive" && <h2>Inconclusive: capture it again.</h2>}
+      {problems.map((problem, nth) => {
+        const to = placeOf(problem, nth);
+        return (
+          <div key={nth}>
+            <h2>
+              {problem.message} {to && <Link from={position} to={to} go={go}>Show</Link>}
+            </h2>
+            {problem.details && (problem.kind === "crash"
+              ? problem.details.length > 0 && <pre>{problem.details.join("\n")}</pre>
+              : <p>{problem.details.join(" ")}</p>)}
+          </div>
+        );
+      })}
+      {warnings.map((warning) => (
+        <p key={warning}>
+          <span class="badge warning">warning</span> {warning}
+        </p>
+      ))}
+      {actual && <p class="quiet">{sizeOf(actual, expected)}</p>}
+      {!subject.trace && (
+        <>
+          <Findings findings={findings} />
+          {[...subject.notes ?? [], ...notes].map((note) => <p key={note} class="quiet">{note}</p>)}
+        </>
+      )}
+    </section>
+  );
+}
