@@ -1,5 +1,5 @@
 import { join } from "node:path";
-import type { Options } from "../../core/program.ts";
+import type { Options, Program } from "../../core/program.ts";
 import { InputError } from "../basics/errors.ts";
 import { NS_PER_MS } from "../basics/units.ts";
 import type { RunSpec } from "../bus/recording.ts";
@@ -27,11 +27,10 @@ export async function hunt(
   options: HuntOptions,
 ): Promise<{ runs: number; catches: Catch[] }> {
   const program = await programOf(trials.target);
-  const base = baseRun(trials.target, options);
-  if (program) resolveOptions(program, base.options);
-  else if (options.options) {
+  if (!program && options.options) {
     throw new InputError(trials.target.paths.case, "a command has no options", "Drop --option.");
   }
+  const base = baseRun(trials.target, program, options);
   const endMs = performance.now() + options.timeNs / NS_PER_MS;
   return search({
     lanes: trials.jobs,
@@ -41,9 +40,16 @@ export async function hunt(
   });
 }
 
-function baseRun({ paths, spec, caseName }: Target, given: HuntOptions): RunSpec {
+function baseRun(
+  { paths, spec, caseName }: Target,
+  program: Program | undefined,
+  given: HuntOptions,
+): RunSpec {
   const run = runOf(paths.name, spec)!;
-  const options = given.options ? { ...run.options, ...given.options } : run.options;
+  const stated = { ...run.options, ...given.options };
+  const resolved = Object.entries(program ? resolveOptions(program, stated) : {})
+    .filter(([name]) => name in stated);
+  const options = resolved.length > 0 ? Object.fromEntries(resolved) : undefined;
   const ticks = given.ticks ?? (run.ticks || DEFAULT_HUNT_TICKS);
   return { ...run, case: caseName, ticks, options };
 }

@@ -137,7 +137,8 @@ function* redraw(
   const effective = drawingMadctl(state.panel, display);
   const madctl = effective ^ effectiveMadctl(modes, controller) ^ modes.madctl;
   const repainter = new Repainter(sender, state.panel, display, effective);
-  sender.command(op.MADCTL, [madctl]);
+  // The rules tell a MADCTL that was sent from the one at power-on.
+  if (madctl !== 0 || state.origin === "running") sender.command(op.MADCTL, [madctl]);
   repainter.paintMemory();
   if (carried.pointer) yield* repainter.advancePointer();
   // A write must come first, or the SLPOUT of a later wake-up would pass for an init.
