@@ -8,7 +8,7 @@ import { isDrawn } from "../panel/colour.ts";
 import type { Display } from "../panel/display.ts";
 import { Glass } from "../panel/glass.ts";
 import type { PanelObserver } from "../panel/observer.ts";
-import { isMemoryWrite, RAMWRC } from "../panel/opcodes.ts";
+import { isMemoryWrite, RAMWR, RAMWRC } from "../panel/opcodes.ts";
 import type { LateStart } from "../panel/opening.ts";
 import { Panel, type PanelSnapshot } from "../panel/panel.ts";
 import { isLit } from "../panel/registers.ts";
@@ -209,7 +209,8 @@ export class Decoder {
   #endsWriteCut(): boolean {
     const { cut } = this.setup.frames;
     const { command, writer: { pointer }, registers } = this.panel;
-    if (cut === undefined || !isMemoryWrite(command.opcode) || command.pixels === 0) return false;
+    if (cut === undefined || !isMemoryWrite(command.opcode)) return false;
+    if (command.opcode === RAMWR && command.pixels === 0) return false;
     if (registers.bytes === this.#progress.bytesBefore) return false;
     return cut === "writes" || (
       pointer.columnStart === cut.x && pointer.columnEnd === cut.x + cut.width - 1 &&

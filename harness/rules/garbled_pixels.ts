@@ -32,11 +32,11 @@ export class GarbledPixels {
 
   constructor(private readonly decoder: Decoder, private readonly ledger: Ledger) {}
 
-  addGarbled(write: Write, describe: () => Particulars): void {
+  addGarbled(write: Write, particulars: Particulars): void {
     const lit = isLit(this.decoder.panel.registers.modes);
     this.#count++;
     if (this.#wasSeen) return;
-    this.#first ??= describe();
+    this.#first ??= particulars;
     this.isFollowing = true;
     this.#drewWhileLit ||= lit;
     this.#mark(write, lit ? GARBLED_LIT : GARBLED_UNLIT);

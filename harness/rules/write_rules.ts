@@ -1,7 +1,7 @@
 import { formatBytes, formatCount, plural } from "../basics/units.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { type CommandRecord, parametersOf } from "../panel/command_record.ts";
-import { RAMWR } from "../panel/opcodes.ts";
+import { isMemoryWrite, RAMWR } from "../panel/opcodes.ts";
 import { isWritable } from "../panel/pixel_writer.ts";
 import { colmodFor, depthOf, windowArea } from "../panel/registers.ts";
 import { looksByteSwapped } from "./command_rules.ts";
@@ -14,13 +14,12 @@ const SMALLEST_TELLING_AREA = 16;
 /** A write that looks wrong so far. A RAMWRC may yet make it right. */
 interface Doubt {
   readonly write: Write;
-  readonly frame: number;
   readonly particulars: Particulars;
 }
 
 /** The rules about memory writes: their format, and how they fit their window. */
 export class WriteRules {
-  doubt: Doubt | undefined;
+  #doubt: Doubt | undefined;
   /** Pixels written since the last reset. */
   pixelsWritten = 0;
   /** The last write left part of its window unfilled. */
@@ -29,9 +28,10 @@ export class WriteRules {
   /** Of the last RAMWR and the RAMWRCs after it. */
   #bytes = 0;
   #pixels = 0;
+  #endedFrame = false;
   #modesVersion = -1;
   #isSupported = true;
-  /** The bytes a pixel that the firmware may be sending by mistake, or 0. */
+  /** The bytes a pixel that the firmware may be sending by mistake. */
   #otherPixelBytes = 0;
 
   constructor(private readonly decoder: Decoder, private readonly ledger: Ledger) {
@@ -39,14 +39,31 @@ export class WriteRules {
   }
 
   write(command: CommandRecord): void {
+    this.#check(command);
+    if (this.#endedFrame) this.#lookAtFrame();
+  }
+
+  /** A frame's last write is still open when the frame ends, and must be counted first. */
+  frame(): void {
+    if (isMemoryWrite(this.decoder.panel.command.opcode)) this.#endedFrame = true;
+    else this.#lookAtFrame();
+  }
+
+  #lookAtFrame(): void {
+    this.#endedFrame = false;
+    this.settleDoubt();
+    this.#garbled.frame();
+  }
+
+  #check(command: CommandRecord): void {
     const { writer: { pointer }, modesVersion } = this.decoder.panel;
     if (command.opcode === RAMWR) {
-      if (this.doubt) this.settleDoubt();
+      this.settleDoubt();
       this.#bytes = this.#pixels = 0;
     }
     if (command.dataBytes === 0 || !isWritable(pointer)) return;
     if (modesVersion !== this.#modesVersion) this.#followDepth();
-    this.doubt = undefined;
+    this.#doubt = undefined;
     this.#bytes += command.dataBytes;
     this.#pixels += command.pixels;
     this.pixelsWritten += command.pixels;
@@ -54,7 +71,7 @@ export class WriteRules {
     const area = windowArea(pointer);
     const fitsOther = this.#bytes === area * this.#otherPixelBytes;
     if (!this.#isSupported || (fitsOther && this.#isOtherDepth(command, area))) {
-      return this.#raiseDoubt(command, area);
+      return this.#raiseDoubt(area);
     }
     if (command.pixelsOutside > 0) this.#reportRange(command);
     if (command.pixelsSurplus > 0) this.#reportOverrun(area);
@@ -63,16 +80,10 @@ export class WriteRules {
 
   /** The write in doubt has ended for good. */
   settleDoubt(): void {
-    if (!this.doubt) return;
-    const { write, frame, particulars } = this.doubt;
-    this.doubt = undefined;
-    this.#garbled.addGarbled(write, () => particulars);
-    // A frame's last write is still open when the frame ends.
-    if (frame < this.decoder.panel.registers.frames) this.#garbled.frame();
-  }
-
-  frame(): void {
-    this.#garbled.frame();
+    if (!this.#doubt) return;
+    const { write, particulars } = this.#doubt;
+    this.#doubt = undefined;
+    this.#garbled.addGarbled(write, particulars);
   }
 
   end(): void {
@@ -85,7 +96,7 @@ export class WriteRules {
     const depth = depthOf(registers.modes.colmod);
     this.#modesVersion = modesVersion;
     this.#isSupported = depth !== undefined && display.controller.depths.includes(depth);
-    this.#otherPixelBytes = depth === 18 ? 2 : depth === 16 ? 3 : depth === 12 ? 2 : 3;
+    this.#otherPixelBytes = depth === 18 || depth === 12 ? 2 : 3;
   }
 
   /** A window may be left two thirds full, and a run of one colour shows its true period. */
@@ -104,7 +115,7 @@ export class WriteRules {
     };
   }
 
-  #raiseDoubt({ frame }: CommandRecord, area: number): void {
+  #raiseDoubt(area: number): void {
     const { display: { controller }, registers: { modes } } = this.decoder.panel;
     const depth = depthOf(modes.colmod);
     const usual = controller.depths[0];
@@ -129,7 +140,7 @@ export class WriteRules {
         remedy: `${advice}.${guessed}`,
       };
     const place = this.ledger.here();
-    this.doubt = { write: this.#lastWrite(), frame, particulars: { ...particulars, place } };
+    this.#doubt = { write: this.#lastWrite(), particulars: { ...particulars, place } };
   }
 
   #reportRange({ pixelsOutside }: CommandRecord): void {

@@ -22,9 +22,15 @@ function kindAt(line: string, at: number): number {
 }
 
 export function readDuration(text: string): number {
-  const ns = /^0+$/.test(text) ? 0 : parseDuration(text);
+  const ns = /^(\d{1,15}ns|0+)$/.test(text) ? parseInt(text) : parseDuration(text);
   if (ns !== undefined) return ns;
   throw new LineFault(`${quote(text)} is not a time`, "Write it as 120ms, 1.5s, 10us or 500ns.");
+}
+
+interface Ending {
+  readonly text: string;
+  readonly repeats: number;
+  readonly durationNs?: number;
 }
 
 /** What follows `cmd` or `data`: bytes, then perhaps `xN` and `in TIME`. One is reused for all. */
@@ -34,6 +40,7 @@ export class ByteLine {
   repeats = 1;
   /** For all the repeats together. */
   durationNs: number | undefined;
+  #ending: Ending = { text: "", repeats: 1 };
 
   read(line: string, at: number): void {
     if (line.length > this.bytes.length) this.bytes = new Uint8Array(line.length);
@@ -62,14 +69,24 @@ export class ByteLine {
   }
 
   #readEnding(ending: string): void {
-    const match = /^(?:[x×*]\s?(\d+)(?:[\s,;]+|$))?(?:in\s+(.+))?$/i.exec(ending);
-    if (!match) {
-      throw new LineFault(
-        `${quote(ending.split(/[\s,;]/)[0])} is not a byte`,
-        "Write each byte as two hexadecimal digits, with spaces between. `xN` and `in TIME` go last.",
-      );
-    }
-    if (match[1] !== undefined) this.repeats = Number(match[1]);
-    if (match[2] !== undefined) this.durationNs = readDuration(match[2]);
+    // A program's log ends line after line in the same way.
+    if (ending !== this.#ending.text) this.#ending = parseEnding(ending);
+    ({ repeats: this.repeats, durationNs: this.durationNs } = this.#ending);
   }
+}
+
+function parseEnding(ending: string): Ending {
+  const match = /^(?:[x×*]\s?(\d+)(?:[\s,;]+|$))?(?:in\s+(.+))?$/i.exec(ending);
+  if (!match) {
+    throw new LineFault(
+      `${quote(ending.split(/[\s,;]/)[0])} is not a byte`,
+      "Write each byte as two hexadecimal digits, with spaces between. `xN` and `in TIME` go last.",
+    );
+  }
+  const [, repeats = 1, time] = match;
+  return {
+    text: ending,
+    repeats: Number(repeats),
+    durationNs: time === undefined ? time : readDuration(time),
+  };
 }

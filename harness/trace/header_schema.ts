@@ -2,7 +2,7 @@ import * as v from "valibot";
 import { type Button, BUTTONS } from "../../core/board.ts";
 import type { Options } from "../../core/program.ts";
 import { MAX_TICKS } from "../basics/limits.ts";
-import { fields, flag, list, oneOf, pair, text, wholeNumber } from "../basics/schema.ts";
+import { fields, flag, list, named, oneOf, pair, text, wholeNumber } from "../basics/schema.ts";
 import type {
   BusHeader,
   DisplaySpec,
@@ -52,8 +52,7 @@ export const inputsSchema: Schema<InputStep[]> = list(fields({
   release: v.optional(buttonsSchema),
 }));
 
-export const optionsSchema: Schema<Options> = v.record(
-  v.string(),
+export const optionsSchema: Schema<Options> = named(
   v.union([v.string(), v.number(), v.boolean()], "Use text, a number, true or false."),
   "Use an object of option names and values.",
 );

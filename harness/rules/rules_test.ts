@@ -1,0 +1,378 @@
+import assert from "assert";
+import { openCapture } from "../capture/mod.ts";
+import { BenchBus } from "../testing/bench_bus.ts";
+import { BLACK, BLUE, CLEARED, dot, fill, init, play, RED, window } from "../testing/logs.ts";
+import { RULE_NAMES } from "./finding.ts";
+
+const MODULE = { display: { module: "ili9488-320x480" } };
+const MEASURED = 'header {"timing":"measured","resetObserved":true}\n';
+const SCREEN = window(0, 0, 320, 480);
+
+/** A short capture whose third command is sent by `third`. */
+async function captured(third, options = {}, probe = {}) {
+  const bus = new BenchBus({ clockHz: 1e6, ...options }).init(6e6).row(0, 0, 9).row(0, 1, 9);
+  third?.(bus);
+  return openCapture([await bus.row(0, 2, 40).row(0, 3, 40).capture({ sampleHz: 8e6, ...probe })]);
+}
+
+// Each: the fault, its finding, what that must say, the faulty input, and its clean twin.
+const FAULTS = [
+  [
+    "16-bit pixels for an ILI9488",
+    "pixel-format error",
+    /16-bit.*COLMOD 66 and 3 bytes a pixel/,
+    init("48", "55") + fill(0, 0, 320, 480, "F8 00"),
+    CLEARED,
+  ],
+  [
+    "two bytes a pixel in 18-bit mode",
+    "pixel-format error",
+    /307,200 bytes.*probably RGB565/,
+    init() + fill(0, 0, 320, 480, "00 00"),
+    `${CLEARED}${SCREEN}cmd 2C\ndata ${RED} x102400`,
+  ],
+  [
+    "two-byte pixels in one frame, drawn over in the next",
+    "pixel-format error",
+    /RGB565/,
+    `${CLEARED}${dot(1, 1, "F8 00")}frame\n${dot(1, 1, RED)}`,
+    `${CLEARED}${dot(1, 1, "F8 00")}${dot(1, 1, RED)}frame`,
+  ],
+  [
+    "two-byte pixels over RAMWRC",
+    "pixel-format error",
+    /RGB565/,
+    `${CLEARED}${SCREEN}cmd 2C\ndata 12 34 x76800\ncmd 3C\ndata 12 34 x76800`,
+    `${CLEARED}${SCREEN}cmd 2C\ndata 00 x307200\ncmd 3C\ndata 00 x153600`,
+  ],
+  [
+    "three bytes a pixel in 16-bit mode",
+    "pixel-format error",
+    /probably 18-bit/,
+    init("48", "55") + fill(0, 0, 9, 9, RED),
+    init("48", "55") + fill(0, 0, 9, 9, "F8 00"),
+    { display: { controller: "ili9341" } },
+  ],
+  [
+    "junk that is drawn over unseen",
+    "pixel-format warning",
+    /drawn over/,
+    `reset\nwait 120ms\n${fill(0, 0, 9, 9, "F8 00")}${CLEARED.replace("reset\n", "")}`,
+    CLEARED,
+  ],
+  [
+    "MADCTL 20 ms after SLPOUT",
+    "too-soon warning",
+    /MADCTL came 20ms after SLPOUT.*At risk: MADCTL, COLMOD, DISPON/,
+    CLEARED.replace("11\nwait 120", "11\nwait 20"),
+    CLEARED,
+  ],
+  [
+    "commands straight after reset",
+    "too-soon error",
+    /SLPOUT came 1ms after reset/,
+    CLEARED.replace("reset\nwait 120", "reset\nwait 1"),
+    CLEARED,
+  ],
+  [
+    "commands straight after SWRESET",
+    "too-soon error",
+    /after SWRESET/,
+    CLEARED.replace("reset\nwait 120ms", "cmd 01"),
+    CLEARED.replace("reset", "cmd 01"),
+  ],
+  [
+    "SLPOUT 5 ms after SLPIN",
+    "too-soon warning",
+    /5ms after SLPIN.*120ms/,
+    `${CLEARED}cmd 10\nwait 5ms\ncmd 11`,
+    `${CLEARED}cmd 10\nwait 120ms\ncmd 11`,
+  ],
+  [
+    "MADCTL loses its BGR bit",
+    "orientation error",
+    /swaps red and blue.*changed with the rotation/,
+    `${CLEARED}cmd 36 20\n${dot(1, 1, RED)}`,
+    `${CLEARED}cmd 36 28\n${dot(1, 1, RED)}`,
+    MODULE,
+  ],
+  [
+    "a mirrored picture on a stated module",
+    "orientation error",
+    /mirrors/,
+    CLEARED.replace("36 48", "36 08"),
+    CLEARED,
+    MODULE,
+  ],
+  [
+    "a mirrored picture on an unstated one",
+    "orientation warning",
+    /mirrors.*--module/,
+    CLEARED.replace("36 48", "36 08"),
+    CLEARED,
+  ],
+  [
+    "a window end one too large",
+    "window-range warning",
+    /largest valid column is 319.*inclusive/,
+    CLEARED + fill(0, 0, 321, 2, RED),
+    CLEARED + fill(0, 0, 320, 2, RED),
+  ],
+  [
+    "byte-swapped windows",
+    "window-range warning",
+    /byte-swapped/,
+    `${CLEARED}cmd 2A 15 00 1E 00\ncmd 2C ${RED}`,
+    `${CLEARED}cmd 2A 00 15 00 1E\ncmd 2C ${RED}`,
+  ],
+  [
+    "an image wider than its window",
+    "window-overrun warning",
+    /110 pixels.*10x10.*100/,
+    `${CLEARED}${window(0, 0, 10, 10)}cmd 2C\ndata ${RED} x110`,
+    CLEARED + fill(0, 0, 11, 10, RED),
+  ],
+  [
+    "a negative start",
+    "window-order error",
+    /negative coordinate \(-3\)/,
+    CLEARED + fill(-3, 0, 9, 1, RED),
+    CLEARED + fill(0, 0, 6, 1, RED),
+  ],
+  [
+    "a start after the end",
+    "window-order error",
+    /starts at 9, after its end at 8/,
+    CLEARED + window(0, 9, 1, 0),
+    CLEARED + window(0, 9, 1, 1),
+  ],
+  [
+    "RAMWR left out",
+    "stray-data error",
+    /PASET.*no memory write open.*RAMWR/,
+    `${CLEARED}${window(0, 0, 1, 1)}data ${RED}`,
+    CLEARED + dot(0, 0, RED),
+  ],
+  [
+    "8-bit window bounds",
+    "short-parameters error",
+    /CASET got 2 of its 4/,
+    `${CLEARED}cmd 2A 00 0B\ncmd 00`,
+    `${CLEARED}cmd 2A 00 00 00 0B\ncmd 00`,
+  ],
+  [
+    "COLMOD with no parameter",
+    "short-parameters error",
+    /COLMOD got 0 of its 1/,
+    `${CLEARED}cmd 3A`,
+    `${CLEARED}cmd 3A 66`,
+  ],
+  ["no SLPOUT", "never-shown error", /stayed asleep/, CLEARED.replace("cmd 11\n", ""), CLEARED],
+  [
+    "no DISPON",
+    "never-shown error",
+    /never switched on/,
+    MEASURED + CLEARED.replace("cmd 29\n", "").replace("reset", "reset low\nwait 1ms\nreset high"),
+    CLEARED,
+  ],
+  [
+    "a reset after the init",
+    "never-shown error",
+    /no init after its last reset/,
+    `${CLEARED}reset`,
+    `reset\n${CLEARED}`,
+  ],
+  [
+    "reset held low",
+    "never-shown error",
+    /stayed in reset/,
+    CLEARED.replace("reset", "reset low"),
+    CLEARED,
+  ],
+  [
+    "memory left unfilled",
+    "unwritten-pixels error",
+    /320 of 153,600 visible pixels/,
+    init() + fill(0, 0, 320, 479, BLACK),
+    CLEARED,
+    MODULE,
+  ],
+  [
+    "the same on glass of unknown size",
+    "unwritten-pixels warning",
+    /--module/,
+    init() + fill(0, 0, 320, 479, BLACK),
+    CLEARED,
+  ],
+  [
+    "static at start-up",
+    "unwritten-pixels note",
+    /153,600 visible pixels/,
+    CLEARED,
+    `${CLEARED.replace("cmd 29\n", "")}cmd 29`,
+  ],
+  [
+    "an 80 MHz clock",
+    "clock-rate warning",
+    /80MHz.*20MHz/,
+    CLEARED.replace("8MHz", "80MHz"),
+    CLEARED.replace("8MHz", "20MHz"),
+  ],
+  [
+    "scroll areas that do not add up",
+    "scroll-area warning",
+    /= 320 lines.*480/,
+    `${CLEARED}cmd 33 00 00 01 40 00 00`,
+    `${CLEARED}cmd 33 00 00 01 E0 00 00`,
+  ],
+  [
+    "a scroll start in the fixed area",
+    "scroll-area warning",
+    /line 0, outside lines 10 to 479/,
+    `${CLEARED}cmd 33 00 0A 01 D6 00 00\ncmd 37 00 00\nframe`,
+    `${CLEARED}cmd 37 00 00\ncmd 33 00 0A 01 D6 00 00\ncmd 37 00 0A\nframe`,
+  ],
+  ["an undocumented command", "unknown-command note", /EF/, `${CLEARED}cmd EF 03`, CLEARED],
+  [
+    "least significant bit first",
+    "spi-mode error",
+    /bits reversed/,
+    "reset\ncmd 88\ncmd 6C 12\ncmd 5C 66\ncmd 94\ncmd 34 FF 00 00",
+    CLEARED,
+  ],
+  [
+    "D/C stuck high",
+    "dead-line error",
+    /D\/C never moves/,
+    CLEARED.replaceAll("cmd", "data"),
+    CLEARED,
+  ],
+  ["no traffic", "dead-line error", /no display traffic/, "wait 1s", CLEARED],
+  [
+    "D/C moves before the transfer ends",
+    "dc-glitch warning",
+    /D\/C changed inside a byte/,
+    () =>
+      captured((bus) => bus.select().set("DC", 0).bits(0, 6).set("DC", 1).bits(0, 2).deselect()),
+    captured,
+  ],
+  [
+    "CS rises before the last byte is out",
+    "broken-byte error",
+    /after 5 of a byte's 8 bits/,
+    () => captured((bus) => bus.select().bits(0, 5).deselect()),
+    captured,
+  ],
+  [
+    "a stray clock edge after CS falls",
+    "broken-byte error",
+    /stray clock edge/,
+    () => captured((bus) => bus.select().pulse("SCK", 1).words(0, [0]).deselect()),
+    captured,
+  ],
+  [
+    "SPI mode 1",
+    "spi-mode error",
+    /rising clock edge/,
+    () => captured(undefined, { spiMode: 1 }),
+    () => captured(undefined, { spiMode: 3 }),
+  ],
+  [
+    "CS never low",
+    "dead-line error",
+    /CS is never low/,
+    () =>
+      captured(undefined, {}, {
+        lines: ["SCK", "MOSI", "RST", "DC"],
+        names: ["SCK", "MOSI", "CS", "DC"],
+        fromNs: 1e5,
+      }),
+    captured,
+  ],
+  [
+    "too few samples",
+    "undersampled warning",
+    /Sample at .* or slow the SPI clock/,
+    () => captured(undefined, {}, { sampleHz: 1.7e6 }),
+    () => captured(undefined, {}, { sampleHz: 3e6 }),
+  ],
+];
+
+const kindOf = ({ rule, severity }) => `${rule} ${severity}`;
+const findingsOf = async (input, options) =>
+  (await play(typeof input === "function" ? await input() : input, options)).report.findings;
+
+for (const [name, kind, wording, faulty, clean, options] of FAULTS) {
+  Deno.test(`${name}: ${kind}`, async () => {
+    const findings = await findingsOf(faulty, options);
+    const found = findings.find((finding) => kindOf(finding) === kind);
+    assert.ok(found, `only ${findings.map(kindOf)}`);
+    assert.match(`${found.message} ${found.remedy}`, wording);
+    const twin = await findingsOf(clean, options);
+    assert.deepEqual(twin.filter((one) => kindOf(one) === kind || one.severity === "error"), []);
+  });
+}
+
+Deno.test("the faults above cover every rule", () => {
+  assert.deepEqual(new Set(FAULTS.map(([, kind]) => kind.split(" ")[0])), new Set(RULE_NAMES));
+});
+
+const PULSED = MEASURED + CLEARED.replace("reset", "reset low\nwait 1ms\nreset high");
+const ORDINARY = {
+  "short init commands and undocumented ones":
+    `${CLEARED}cmd B1 A0\ncmd B6 02 02\ncmd EF 03 80 02\ncmd 29 00`,
+  "unfilled windows and empty writes": `${CLEARED}${
+    window(0, 0, 2, 2)
+  }cmd 2C ${RED}\ncmd 2C\ncmd 2B 00 05 00 05\ncmd 2C ${RED}`,
+  "a window end past the edge": `${CLEARED}${window(319, 479, 2, 2)}cmd 2C ${RED}`,
+  "junk before reset, and two resets":
+    `cmd 00\ncmd 2A 01\ncmd 36\nbroken-byte 3\nreset\n${CLEARED}`,
+  "a clear before the rotation is set": `${CLEARED.replace("36 48", "36 00")}wait 1s\ncmd 36 28\n${
+    dot(1, 1, BLUE)
+  }`,
+  "the MH and ML bits": CLEARED.replace("36 48", "36 5C"),
+  "short waits and a fast clock": CLEARED.replace("120", "64").replace("120", "10").replace(
+    "8MHz",
+    "40MHz",
+  ),
+  "a read with its dummy clock": `${CLEARED}cmd 04 00 00 00\nbroken-byte 1`,
+  "a capture that ends inside a command": `${PULSED}cmd 2A 00`,
+  "a capture that ends inside the first fill": PULSED.replace("x153600", "x999\ndata 00"),
+  "a capture that ends inside the init": PULSED.slice(0, PULSED.indexOf("cmd 29")),
+  "a capture that starts inside a pixel": `${MEASURED}data 00 FF 00\n${dot(1, 1, RED)}`,
+  "a spike on the reset line": `${PULSED}reset low\nwait 100ns\nreset high\n${dot(1, 1, RED)}`,
+  "other devices on the bus": () => captured((bus) => bus.otherDevice("SD", [0x2a, 0xff, 0x40])),
+  "CS tied low": () => captured(undefined, { csTiedLow: true }),
+};
+
+for (const [name, input] of Object.entries(ORDINARY)) {
+  Deno.test(`no error for ${name}`, async () => {
+    const findings = await findingsOf(input, typeof input === "string" ? MODULE : {});
+    assert.deepEqual(findings.filter(({ severity }) => severity === "error"), []);
+  });
+}
+
+Deno.test("repeats fold into the first, which has its time, frame and command", async () => {
+  const { report } = await play(`${CLEARED}frame\n${window(5, 0, 0, 1).repeat(3)}`);
+  const { count, timeNs, frame, command } = report.findings[0];
+  assert.deepEqual([count, timeNs, frame, command], [3, 240e6 + 460817e3, 1, {
+    index: 7,
+    name: "CASET",
+  }]);
+});
+
+Deno.test("what cannot be checked is said", async () => {
+  assert.match(
+    (await play(CLEARED.replace("reset\n", ""))).report.notChecked[0],
+    /RESET was not captured/,
+  );
+  const untimed = (await play(CLEARED.replaceAll(/(wait|clock).*\n/g, ""))).report;
+  assert.match(untimed.notChecked[0], /no times/);
+  assert.ok(!untimed.findings.some(({ rule }) => rule === "too-soon"));
+});
+
+Deno.test("lost edges make it inconclusive, and the firmware is not blamed", async () => {
+  const { report } = await play(await captured(undefined, {}, { sampleHz: 1.7e6 }));
+  assert.ok(report.inconclusive);
+  assert.ok(report.findings.every(({ rule }) => rule === "undersampled"));
+});
