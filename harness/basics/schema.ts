@@ -3,13 +3,28 @@ import { InputError, quote } from "./errors.ts";
 import { suggest } from "./suggest.ts";
 import { parseDuration, parseFrequency } from "./units.ts";
 
+export function isObject(input: unknown): input is Record<string, unknown> {
+  return typeof input === "object" && input !== null && !Array.isArray(input);
+}
+
+/** An object whose keys the user chooses. `v.record` would pass over one called `constructor`. */
+export function named<T>(
+  item: v.GenericSchema<unknown, T>,
+  remedy: string,
+): v.GenericSchema<unknown, Record<string, T>> {
+  return v.pipe(
+    v.custom<Record<string, unknown>>(isObject, remedy),
+    v.transform((input) => new Map(Object.entries(input))),
+    v.map(v.string(), item),
+    v.transform((entries) => Object.fromEntries(entries)),
+  );
+}
+
 /** An object with just these fields. Any other is refused, with the likely one suggested. */
 export function fields<Entries extends v.ObjectEntries>(
   entries: Entries,
 ): v.GenericSchema<unknown, v.InferOutput<v.StrictObjectSchema<Entries, undefined>>> {
   const names = Object.keys(entries);
-  const isObject = (input: unknown): boolean =>
-    typeof input === "object" && input !== null && !Array.isArray(input);
   const unknownField = (input: object): string | undefined =>
     Object.keys(input).find((key) => !names.includes(key));
   return v.pipe(

@@ -6,6 +6,7 @@ import {
   fields,
   frequency,
   list,
+  named,
   oneOf,
   parsed,
   text,
@@ -66,8 +67,7 @@ const source: Schema<CaseSource> = v.lazy((input) =>
 );
 
 const budgets: Schema<Budgets> = v.pipe(
-  v.record(
-    v.string(),
+  named(
     v.pipe(
       fields({
         time: v.optional(duration),

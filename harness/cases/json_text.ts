@@ -1,5 +1,6 @@
 import { evaluate, parse, type ValueNode } from "@humanwhocodes/momoa";
 import { InputError, messageOf, quote } from "../basics/errors.ts";
+import { isObject } from "../basics/schema.ts";
 
 /** Reads JSON as people type it, with comments and trailing commas. */
 export function parseTypedJson(text: string, name: string): unknown {
@@ -47,10 +48,6 @@ export function formatTypedJson(fields: Readonly<Record<string, unknown>>): stri
     return `  ${JSON.stringify(key)}: ${text}`;
   });
   return `{\n${lines.join(",\n")}\n}\n`;
-}
-
-function isObject(value: unknown): value is object {
-  return typeof value === "object" && value !== null && !Array.isArray(value);
 }
 
 function entriesOf(object: object): [string, unknown][] {

@@ -48,7 +48,10 @@ export async function compareCapture(
   capture: Playback,
   options: CompareOptions,
 ): Promise<Outcome> {
-  const { run, ...pictures } = await compareAligned(script, capture, options.partial ?? false);
+  const { run, ...pictures } = await compareAligned(script, capture, {
+    allowsPartial: options.partial ?? false,
+    hasBudgets: Boolean(options.budgets ?? options.measuredBudgets),
+  });
   const expected = script.run;
   const sawInit = !capture.setup.lateStart && !expected.playback.setup.lateStart;
   const hidden = run.rules.report().inconclusive || pictures.covered ? [] : [

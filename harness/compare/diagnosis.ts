@@ -15,6 +15,10 @@ export interface Pair {
   readonly keptBits?: Int32Array;
 }
 
+const MOST_LANDMARKS = 128;
+/** A picture of stripes fits its landmarks under a great many shifts. */
+const MOST_SHIFTS_SCANNED = 40;
+
 interface Recolouring {
   readonly name: string;
   readonly bits: number;
@@ -75,8 +79,11 @@ export function diagnose(pair: Pair): string | undefined {
     if (recolouring) return sentence(move.name, recolouring.name);
   }
   if (landmarks.length === 0) return undefined;
+  let scans = 0;
   for (const move of shiftsOf(pair.expected)) {
-    if (explains(move, SAME_COLOURS)) return sentence(move.name);
+    if (!fitsLandmarks(pair, landmarks, move, SAME_COLOURS)) continue;
+    if (fitsEverywhere(pair, move, SAME_COLOURS)) return sentence(move.name);
+    if (++scans === MOST_SHIFTS_SCANNED) break;
   }
   return undefined;
 }
@@ -100,15 +107,21 @@ function* shiftsOf({ width, height }: Image): Generator<Move> {
   }
 }
 
-const MOST_LANDMARKS = 64;
-
 /** Pixels on edges in the expected picture, spread over it. A true move keeps many in sight. */
 function landmarksOf({ expected: { width, pixels }, keptBits }: Pair): number[] {
+  // The background matches almost anywhere, and so tells nothing. If there is one, it is the median.
+  const background = pixels.filter((_, index) => index % 97 === 0).sort().at(pixels.length / 194);
   const edges: number[] = [];
-  for (let index = width; index < pixels.length; index++) {
-    const isEdge = pixels[index] !== pixels[index - width] ||
-      (index % width > 0 && pixels[index] !== pixels[index - 1]);
-    if (isEdge && isDrawn(pixels[index]) && keptBits?.[index] !== 0) edges.push(index);
+  for (let index = 0; index < pixels.length; index++) {
+    const pixel = pixels[index];
+    if (pixel === background || !isDrawn(pixel) || keptBits?.[index] === 0) continue;
+    const neighbours = [
+      pixels[index - 1],
+      pixels[index + 1],
+      pixels[index - width],
+      pixels[index + width],
+    ];
+    if (neighbours.some((other) => other !== pixel && other !== undefined)) edges.push(index);
   }
   const stride = Math.ceil(edges.length / MOST_LANDMARKS);
   return edges.filter((_, nth) => nth % stride === 0);

@@ -21,9 +21,13 @@ export function resultLines(
 ): string[] {
   const [word, style] = BADGES[result.status];
   const name = paint("bold", result.name.padEnd(nameWidth));
-  const size = result.actual ? sizeOf(result.actual, result.expected) : BADGES[result.status][2];
+  const size = result.actual
+    ? sizeOf(result.actual, result.expected)
+    : result.status === "not-run"
+    ? "not run"
+    : "";
   return [
-    `${paint(style, word)}  ${name}  ${paint("dim", deed ? `${deed}: ${size}` : size)}`,
+    `${paint(style, word)}  ${name}  ${paint("dim", deed ? `${deed}: ${size}` : size)}`.trimEnd(),
     ...indent(detailLines(result, paint), 6),
   ];
 }
@@ -58,7 +62,9 @@ export function sizeOf(actual: Totals, expected?: Totals): string {
     return ` (${sign}${format(amount)}${before > 0 ? `, ${sign}${percent(amount / before)}` : ""})`;
   };
   const parts = [
-    plural(actual.frames, "frame"),
+    `${expected && expected.frames > actual.frames ? `${formatCount(actual.frames)} of ` : ""}${
+      plural(Math.max(actual.frames, expected?.frames ?? 0), "frame")
+    }`,
     plural(actual.bytes, "byte") + change(actual.bytes, expected?.bytes, formatCount),
   ];
   if (actual.timeNs !== undefined) {

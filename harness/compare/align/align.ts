@@ -1,5 +1,4 @@
 import { formatMoment, plural } from "../../basics/units.ts";
-import { DEFAULT_HOLD_NS } from "../../frames/decoder.ts";
 import type { Playback } from "../../frames/playback.ts";
 import { formatColour } from "../../panel/colour.ts";
 import { Turn } from "../../panel/image.ts";
@@ -13,6 +12,8 @@ import { measuredCosts } from "./measured_costs.ts";
 import { describeMismatch } from "./mismatch.ts";
 import type { Script } from "./script.ts";
 
+const MOST_STEPS_BACK = 4;
+
 const UNLOCATED: Problem = {
   kind: "picture",
   message: "The capture starts in mid-run, and what it draws matches no place in the golden.",
@@ -23,13 +24,22 @@ const UNLOCATED: Problem = {
 export async function compareAligned(
   timedScript: Script,
   capture: Playback,
-  allowsPartial: boolean,
+  { allowsPartial, hasBudgets }: { allowsPartial: boolean; hasBudgets: boolean },
 ): Promise<PictureOutcome & { readonly run: Run }> {
   const isUntimed = capture.setup.header.timing === "absent";
   const script = isUntimed ? withoutHolds(timedScript) : timedScript;
   const { chosen, isLocated } = await bestAttempt(script, capture);
-  const { run, follower } = chosen;
-  const costs = measuredCosts(script, chosen, capture.setup.frames.holdNs ?? DEFAULT_HOLD_NS);
+  const { follower } = chosen;
+  const { steps } = script;
+  const startsLate = follower.start !== BEFORE_FIRST_STEP;
+  const covered = {
+    first: startsLate ? steps[follower.firstMatchedStep ?? follower.start].frames[0].index : 0,
+    last: steps[chosen.lastStep]?.frames.at(-1)?.index ?? -1,
+  };
+  // Its own holds cut a busy capture into a few long frames, which is no count to show anyone.
+  const totals = { ...chosen.run.totals, frames: covered.last - covered.first + 1 };
+  const run = { ...chosen.run, totals };
+  const costs = hasBudgets ? await measuredCosts(script, chosen) : [];
   const notes = follower.restarted
     ? ["What the capture shows before its reset is not compared."]
     : [];
@@ -44,14 +54,8 @@ export async function compareAligned(
     };
   }
 
-  const { steps } = script;
-  const startsLate = follower.start !== BEFORE_FIRST_STEP;
   const stopsEarly = chosen.lastStep < steps.length - 1;
   if (!startsLate && !stopsEarly) return { ...common, problems: [] };
-  const covered = {
-    first: startsLate ? steps[follower.firstMatchedStep ?? follower.start].frames[0].index : 0,
-    last: steps[chosen.lastStep].frames.at(-1)!.index,
-  };
   const how = [startsLate && "starts late", stopsEarly && "stops early"].filter(Boolean);
   const message = `The capture is partial: it ${how.join(" and ")}, and covers frames ` +
     `${covered.first} to ${covered.last} of ${plural(script.run.frames.length, "frame")}.`;
@@ -76,17 +80,19 @@ async function bestAttempt(
   const whole = await attempt(script, capture, BEFORE_FIRST_STEP);
   const isLate = capture.setup.lateStart && !whole.follower.restarted;
   if (whole.agrees || !isLate) return { chosen: whole, isLocated: true };
-  const progress = ({ lastStep, follower }: Attempt): number => lastStep - follower.start;
-  let best = progress(whole) > 0 ? whole : undefined;
+  const hasFollowed = ({ lastStep, follower }: Attempt): boolean => lastStep > follower.start;
+  let best = hasFollowed(whole) ? whole : undefined;
   for (const start of await likelyStarts(script, capture)) {
     const next = await attempt(script, capture, start);
     if (next.agrees) return { chosen: next, isLocated: true };
-    if (!best || next.follower.start < best.follower.start && progress(next) > 0) best = next;
+    if (!best || (start < best.follower.start && hasFollowed(next))) best = next;
   }
-  return {
-    chosen: best ?? whole,
-    isLocated: best !== undefined || script.run.playback.setup.lateStart !== undefined,
-  };
+  // The starts that fit best lie just after a wrong frame, and it is that frame to report.
+  for (let back = 0; best?.startsEarlier && back < MOST_STEPS_BACK; back++) {
+    best = await attempt(script, capture, best.follower.start - 1);
+  }
+  const isLocated = best ? !best.startsEarlier : script.run.playback.setup.lateStart !== undefined;
+  return { chosen: best ?? whole, isLocated };
 }
 
 function foreignWarnings({ run }: Script, { follower: { foreign } }: Attempt): string[] {

@@ -17,6 +17,8 @@ export interface Attempt {
   readonly follower: Follower;
   /** All that the capture shows agrees with the golden. It may not show all of it. */
   readonly agrees: boolean;
+  /** It agrees but for what it draws before its first match, so it really starts earlier. */
+  readonly startsEarlier: boolean;
   /** The last step that it shows. */
   readonly lastStep: number;
   /** Another decoder that starts as this attempt's did. */
@@ -38,9 +40,10 @@ export async function attempt(script: Script, capture: Playback, start: number):
     follower = new Follower(seed(decoder), script, start);
   });
   const lastStep = (follower.failure?.reached ?? follower.reached).step;
-  const agrees = lastStep !== BEFORE_FIRST_STEP && await endsWell(script, follower, lastStep) &&
-    await beginsWell(script, follower);
-  return { run, follower, agrees, lastStep, newDecoder: () => seed(new Decoder(playback.setup)) };
+  const endsRight = lastStep !== BEFORE_FIRST_STEP && await endsWell(script, follower, lastStep);
+  const agrees = endsRight && await beginsWell(script, follower);
+  const newDecoder = (): Decoder => seed(new Decoder(playback.setup));
+  return { run, follower, agrees, startsEarlier: endsRight && !agrees, lastStep, newDecoder };
 }
 
 /** A capture may stop inside a frame, if all that it drew of that frame is right. */

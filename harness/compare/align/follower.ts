@@ -56,10 +56,10 @@ export class Follower implements Observer {
   origin: Position = { timeNs: 0, bytes: 0, heldNs: 0 };
   /** The first step that the capture's own drawing showed. */
   firstMatchedStep: number | undefined;
-  /** The first of the golden's pictures to come out of turn since the furthest step. */
+  /** The step after the one that is due, where it came first. */
   outOfTurn: TimedShowing | undefined;
-  /** The first of the golden's pictures to follow the failure, other than the one reached. */
-  pictureAfterFailure: number | undefined;
+  /** After the failure, which came first: the step that was due, or the one after it. */
+  stepAfterFailure: number | undefined;
   /** The picture that the capture ends on. */
   lastShowing: TimedShowing | undefined;
   readonly #decoder: Decoder;
@@ -91,6 +91,14 @@ export class Follower implements Observer {
     return this.#matcher.furthest;
   }
 
+  get holdNs(): number {
+    return this.#decoder.holdNs;
+  }
+
+  positionAt(timeNs: number): Position {
+    return { timeNs, bytes: this.#decoder.panel.registers.bytes, heldNs: this.#heldNs };
+  }
+
   drew(timeNs: number): void {
     this.#last.timeNs = timeNs;
     this.#last.bytes = this.#decoder.panel.registers.bytes;
@@ -109,7 +117,7 @@ export class Follower implements Observer {
     if (!isFirstReset || !lateStart || this.start !== BEFORE_FIRST_STEP) return;
     // The board was already running when the analyser was armed and the reset button pressed.
     this.restarted = true;
-    this.origin = { ...this.#last, timeNs: event.timeNs, heldNs: this.#heldNs };
+    this.origin = this.positionAt(event.timeNs);
     this.#matcher = new Matcher(this.#script.steps, this.#script.isFreeAtStart);
     this.failure =
       this.foreign =
@@ -149,10 +157,10 @@ export class Follower implements Observer {
     const flags = { isHeld: false, isMarked: false, isOptional };
     this.#showing = { picture, version, changes, start, end: start, ...flags };
     const { step } = this.reached;
-    const matched = [step, step + 1].find((near) => steps[near]?.picture === picture);
-    if (picture === NO_PICTURE || changes === 0) return this.#showing;
-    if (this.failure) this.pictureAfterFailure ??= matched === step ? undefined : picture;
-    else if (matched === undefined) this.outOfTurn ??= this.#showing;
+    const matched = [step, step + 1, step + 2].find((near) => steps[near]?.picture === picture);
+    if (matched === undefined || changes === 0) return this.#showing;
+    if (this.failure) this.stepAfterFailure ??= matched > step ? matched : undefined;
+    else if (matched === step + 2) this.outOfTurn ??= this.#showing;
     else this.#noteMatch(matched);
     return this.#showing;
   }

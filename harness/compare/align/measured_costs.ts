@@ -1,66 +1,102 @@
 // What each frame of a capture cost, though nothing on the bus says where a frame ends.
 
+import { Decoder } from "../../frames/decoder.ts";
 import { type Frame, frameTimeNs, groupByLabel } from "../../frames/frame.ts";
+import { playAll } from "../../frames/playback.ts";
 import type { FrameCost } from "../budgets.ts";
 import type { Run } from "../run.ts";
 import type { Attempt } from "./attempt.ts";
-import type { Position, TimedShowing } from "./follower.ts";
+import { Follower, type Position, type TimedShowing } from "./follower.ts";
 import { type Match, pathTo } from "./matcher.ts";
 import type { Script, ScriptStep } from "./script.ts";
 
-export function measuredCosts(
+type Path = readonly Match<TimedShowing>[];
+
+interface Amount {
+  readonly timeNs: number;
+  readonly bytes: number;
+}
+
+const NOTHING: Amount = { timeNs: 0, bytes: 0 };
+
+export async function measuredCosts(
   script: Script,
   { run, follower }: Attempt,
-  holdNs: number,
-): FrameCost[] {
+): Promise<FrameCost[]> {
   if (run.playback.setup.header.markerChannel) return costsOfCutFrames(script, run, run.frames);
   const path = pathTo(follower.failure?.reached ?? follower.reached);
-  return [
-    ...costsOfSteps(script, path, holdNs, follower.origin),
-    ...costsOfFreeFrames(script, run, path),
-  ];
+  const steps = costsOfSteps(script, path, await sharesOfShowings(script), follower);
+  return [...steps, ...costsOfFreeFrames(script, run, path)];
+}
+
+/**
+ * While a picture stays on the glass, one frame is finishing and the next is starting. This gives
+ * the share of that stretch that is the first one's, for each step, as it is in the reference.
+ */
+async function sharesOfShowings(script: Script): Promise<Map<number, Amount>> {
+  const { playback } = script.run;
+  const decoder = new Decoder(playback.setup);
+  const follower = new Follower(decoder, script);
+  const ends: Position[] = [];
+  decoder.observe({ frame: ({ endNs }) => void ends.push(follower.positionAt(endNs)) });
+  await playAll(playback, decoder);
+  return new Map(
+    pathTo(follower.reached).flatMap(({ step, showing }) => {
+      if (!showing) return [];
+      const whole = between(showing.start, showing.end);
+      const own = between(showing.start, ends[script.steps[step].frames.at(-1)!.index]);
+      const shareOf = (key: keyof Amount): number =>
+        Math.max(0, Math.min(1, own[key] / whole[key] || 0));
+      return [[step, { timeNs: shareOf("timeNs"), bytes: shareOf("bytes") }]];
+    }),
+  );
+}
+
+/** Holds are left out. */
+function between(from: Position, to: Position): Amount {
+  return {
+    timeNs: to.timeNs - from.timeNs - (to.heldNs - from.heldNs),
+    bytes: to.bytes - from.bytes,
+  };
 }
 
 /** A step runs from the end of the one before to its own end, and its frames share it. */
 function costsOfSteps(
   script: Script,
-  path: readonly Match<TimedShowing>[],
-  holdNs: number,
-  origin: Position,
+  path: Path,
+  shares: ReadonlyMap<number, Amount>,
+  { origin, holdNs }: Follower,
 ): FrameCost[] {
-  let boundary = origin;
-  let excusedNs = 0;
-  let stalledNs = 0;
+  let lastEnd = origin;
+  let carried = NOTHING;
   return path.flatMap(({ step: index, showing }) => {
     if (!showing) return [];
     const step = script.steps[index];
-    const isFirst = index === 0;
-    const follows = isFirst ? !script.isFreeAtStart : !script.steps[index - 1].isFreeAfter;
-    const earlier = isFirst ? script.run.frames.slice(0, step.frames[0].index) : [];
-    const frames = follows ? [...earlier, ...step.frames] : [];
-    const end = endOf(showing, boundary.bytes + sumOf(frames, (frame) => frame.bytes));
-    const timeNs = busyNs(end) - busyNs(boundary) + stalledNs - excusedNs;
-    const costs = share(frames, Math.max(0, timeNs), end.bytes - boundary.bytes);
-    const heldNs = showing.end.heldNs - showing.start.heldNs;
-    stalledNs = step.heldNs > 0 ? 0 : heldNs;
-    // The reference's hold may come out just too short to count as one here.
-    const isShortHold = step.heldNs > 0 && heldNs === 0;
-    excusedNs = isShortHold ? Math.min(holdNs, step.heldNs) : 0;
-    boundary = end;
+    const drawing = between(lastEnd, showing.start);
+    const shown = chargedWhileShown(
+      showing,
+      step.heldNs > 0 || step.isFreeAfter || index === path.at(-1)!.step,
+      holdNs,
+    );
+    const own = shares.get(index) ?? NOTHING;
+    const total = (key: keyof Amount): number =>
+      carried[key] + drawing[key] + own[key] * shown[key];
+    const follows = index === 0 ? !script.isFreeAtStart : !script.steps[index - 1].isFreeAfter;
+    const optional = index === 0 ? script.run.frames.slice(0, step.frames[0].index) : [];
+    const costs = follows
+      ? share([...optional, ...step.frames], total("timeNs"), total("bytes"))
+      : [];
+    carried = { timeNs: (1 - own.timeNs) * shown.timeNs, bytes: (1 - own.bytes) * shown.bytes };
+    lastEnd = showing.end;
     return costs;
   });
 }
 
-function busyNs({ timeNs, heldNs }: Position): number {
-  return timeNs - heldNs;
-}
-
-/** Bytes that change nothing may end one frame or begin the next: take the reference's split. */
-function endOf({ start, end }: TimedShowing, likelyBytes: number): Position {
-  const bytes = Math.min(end.bytes, Math.max(start.bytes, likelyBytes));
-  const part = (bytes - start.bytes) / (end.bytes - start.bytes || 1);
-  const timeNs = start.timeNs + part * (busyNs(end) - busyNs(start));
-  return { timeNs, bytes, heldNs: start.heldNs };
+/** A hold is left out only where the reference held too, even if here it falls just short of one. */
+function chargedWhileShown({ start, end }: TimedShowing, mayHold: boolean, holdNs: number): Amount {
+  const wholeNs = end.timeNs - start.timeNs;
+  const excusedNs = mayHold ? end.heldNs - start.heldNs || Math.min(holdNs, wholeNs) : 0;
+  return { timeNs: wholeNs - excusedNs, bytes: end.bytes - start.bytes };
 }
 
 function sumOf(frames: readonly Frame[], value: (frame: Frame) => number): number {
@@ -83,7 +119,7 @@ function share(frames: readonly Frame[], timeNs: number, bytes: number): FrameCo
 function costsOfFreeFrames(
   script: Script,
   run: Run,
-  path: readonly Match<TimedShowing>[],
+  path: Path,
 ): FrameCost[] {
   const stretches = path.flatMap(({ step, showing }, nth) => {
     const isFree = (script.steps[step] as ScriptStep | undefined)?.isFreeAfter ??

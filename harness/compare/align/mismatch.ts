@@ -66,7 +66,7 @@ async function judge(script: Script, attempt: Attempt): Promise<Verdict> {
   }
   const dueSeenAt = follower.lastSeen.get(due.picture) ?? -1;
   const sinceVersion = follower.failure?.reached.showing?.version ?? 0;
-  if (dueSeenAt > version && follower.pictureAfterFailure === due.picture) {
+  if (dueSeenAt > version && follower.stepAfterFailure === lastStep + 1) {
     const message = (name: string, extent: string): string =>
       `${at} the capture holds an extra picture before ${name}, which differs by ${extent}.`;
     return { kind: "extra-frame", step: due, version, message };
@@ -92,12 +92,14 @@ async function judge(script: Script, attempt: Attempt): Promise<Verdict> {
     ? { version, distance: distanceFrom(expected) }
     : await nearestMoment(script, attempt, expected, due, held);
   // The right picture may have flashed by just before a wrong pixel joined it.
-  const fromReached = reached && distanceFrom(await stillOf(script.run, reached.frames[0].index));
+  const wasGlimpsed = reached?.heldNs && !follower.failure?.reached.showing?.isHeld;
+  const fromReached = wasGlimpsed &&
+    distanceFrom(await stillOf(script.run, reached.frames[0].index));
   if (fromReached && fromReached < nearest.distance && !follower.stoppedWhileDrawing) {
     return { kind: "picture", step: reached, version, message: differs };
   }
   const skipped = script.steps[lastStep + 2];
-  if (skipped && follower.outOfTurn?.picture === skipped.picture) {
+  if (follower.outOfTurn) {
     const { changes } = follower.outOfTurn;
     const drawn = changes - (follower.failure?.reached.showing?.changes ?? 0);
     if (drawn < skipped.changes + due.changes / 2) {

@@ -1,0 +1,296 @@
+import assert from "assert";
+import * as fc from "fast-check";
+import {
+  BLACK,
+  BLUE,
+  CLEARED,
+  dot,
+  fill,
+  GREEN,
+  init,
+  playbackOf,
+  RED,
+  WHITE,
+} from "../../testing/logs.ts";
+import { compareCapture } from "../compare.ts";
+import { keptBitsOf } from "../selection.ts";
+import { readScript } from "./script.ts";
+
+const HOLD = "wait 200ms\n";
+const MARKER = 'header {"timing":"measured","resetObserved":true,"markerChannel":true}\n';
+
+/** The log as an analyser would see it: measured, and with no marks. */
+function bench(log) {
+  const pulsed = log.replaceAll(/^reset$/gm, "reset low\nwait 20us\nreset high");
+  if (log.startsWith(MARKER)) return pulsed.replaceAll(/^frame.*/gm, "frame");
+  return `header {"timing":"measured","resetObserved":true}\nclock 8MHz\n${
+    pulsed.replaceAll(/^frame.*\n/gm, "")
+  }`;
+}
+
+async function check(reference, capture, options = {}) {
+  const expected = await playbackOf(reference);
+  const script = await readScript(
+    expected,
+    options,
+    keptBitsOf(options, expected.setup.display, 0, "case"),
+  );
+  return compareCapture(script, await playbackOf(bench(capture)), options);
+}
+
+const kindsOf = async (...args) => (await check(...args)).problems.map(({ kind }) => kind);
+
+/** A square that moves right by erasing and redrawing, a row at a time, with no pause. */
+const square = (x, colour) => [0, 1, 2].map((row) => fill(x, 50 + row, 3, 1, colour)).join("");
+const move = (n) => `${square(4 * n - 4, BLACK)}${square(4 * n, RED)}frame play\n`;
+const moves = (first, last) =>
+  Array.from({ length: last - first + 1 }, (_, n) => move(first + n)).join("");
+const MENU = `${CLEARED}${fill(10, 10, 20, 5, GREEN)}frame menu\n${HOLD}`;
+const OVER = `${fill(10, 100, 20, 5, BLUE)}frame over\n${HOLD}`;
+const GAME = MENU + moves(1, 20) + OVER;
+const blink = (colour) => `${dot(5, 5, colour)}frame blink\n${HOLD}`;
+const BLINK = blink(WHITE) + blink(BLACK);
+
+Deno.test("a capture passes with other times, another drawing order and no gaps", async () => {
+  assert.deepEqual(await check(GAME, GAME).then(({ problems, warnings }) => [problems, warnings]), [
+    [],
+    [],
+  ]);
+  const redrawn = Array.from(
+    { length: 20 },
+    (_, n) => fill(4 * n + 4, 50, 3, 3, RED) + fill(4 * n, 50, 3, 3, BLACK),
+  );
+  assert.deepEqual(
+    await kindsOf(
+      GAME,
+      `wait 3s\n${MENU.replace("8MHz", "5MHz")}wait 2s\n${redrawn.join("")}${OVER}`,
+    ),
+    [],
+  );
+});
+
+Deno.test("any one wrong pixel fails, at its frame, with its place and its write", () =>
+  fc.assert(
+    fc.asyncProperty(
+      fc.integer({ min: 1, max: 19 }),
+      fc.nat(319),
+      fc.integer({ min: 120, max: 479 }),
+      fc.boolean(),
+      async (frame, x, y, isMended) => {
+        const wrong = MENU + moves(1, frame - 1) + dot(x, y, "04 00 00") + move(frame) +
+          (isMended ? dot(x, y, BLACK) : "") + moves(frame + 1, 20) + OVER;
+        // Mended at once, the wrong pixel is gone before the frame's picture is.
+        const { problems: [problem], warnings, evidence } = await check(
+          GAME,
+          wrong.replace(dot(x, y, BLACK), (mend) => square(4 * frame, BLACK) + mend),
+          { partial: true },
+        );
+        assert.deepEqual([problem.kind, problem.frame, problem.difference.pixels], [
+          "picture",
+          frame,
+          1,
+        ], warnings[0]);
+        assert.deepEqual(problem.difference.bounds, { x, y, width: 1, height: 1 });
+        assert.deepEqual(
+          problem.difference.firstWrongPixel.write.window,
+          problem.difference.bounds,
+        );
+        assert.equal(problem.difference.laterFrames, isMended ? 0 : 21 - frame);
+        assert.equal(evidence.actual.pixels[y * 320 + x] & 0xff, 4);
+      },
+    ),
+    { seed: 4, numRuns: 12 },
+  ));
+
+Deno.test("a wrong pixel drawn last in a held frame is that frame's", async () => {
+  const { problems: [problem] } = await check(
+    GAME,
+    GAME.replace("frame menu", `${dot(200, 200, RED)}frame menu`),
+  );
+  assert.deepEqual([problem.kind, problem.frame, problem.difference.pixels], ["picture", 0, 1]);
+});
+
+Deno.test("a missing frame fails", async () => {
+  const skipping = `${MENU}${moves(1, 5)}${square(20, BLACK)}${square(28, RED)}${
+    moves(8, 20)
+  }${OVER}`;
+  const { problems: [problem] } = await check(GAME, skipping, { partial: true });
+  assert.deepEqual([problem.kind, problem.frame], ["missing-frame", 6]);
+});
+
+Deno.test("a wrong picture held between two right ones fails, and one that flashes by warns", async () => {
+  const between = (wait) =>
+    `${MENU}${moves(1, 5)}${dot(9, 300, BLUE)}${wait}${dot(9, 300, BLACK)}${moves(6, 20)}${OVER}`;
+  assert.deepEqual(await kindsOf(GAME, between("wait 60ms\n")), ["extra-frame"]);
+  const { problems, warnings } = await check(GAME, between("wait 5ms\n"));
+  assert.deepEqual(problems, []);
+  assert.match(warnings[0], /1 pixel.*#0000ff at 9,300, at 0\.9/);
+});
+
+Deno.test("an extra blink, a lost blink and a hurried blink fail", async () => {
+  const reference = MENU + BLINK + BLINK + OVER;
+  assert.deepEqual(await kindsOf(reference, reference), []);
+  assert.deepEqual(await kindsOf(reference, MENU + BLINK.repeat(3) + OVER, { partial: true }), [
+    "extra-frame",
+  ]);
+  assert.deepEqual(await kindsOf(reference, MENU + BLINK + OVER, { partial: true }), [
+    "missing-frame",
+  ]);
+  const { problems } = await check(
+    reference,
+    MENU + BLINK + blink(WHITE).replace(HOLD, "") + blink(BLACK) + OVER,
+  );
+  assert.match(problems[0].message, /Frame 3 \(blink\) went by without a pause/);
+  assert.deepEqual(await kindsOf(MENU + BLINK + BLINK, MENU + BLINK), ["partial"]);
+});
+
+Deno.test("drawing after the last frame fails, held or not", async () => {
+  for (const end of ["", HOLD]) {
+    assert.deepEqual(await kindsOf(GAME, GAME + dot(0, 0, RED) + end, { partial: true }), [
+      "extra-frame",
+    ]);
+  }
+});
+
+Deno.test("a capture that stops early is partial, even inside a frame", async () => {
+  for (const tail of ["", square(28, BLACK) + fill(32, 50, 3, 1, RED)]) {
+    const capture = MENU + moves(1, 7) + tail;
+    const { problems, covered } = await check(GAME, capture);
+    assert.deepEqual([problems.map(({ kind }) => kind), covered], [["partial"], {
+      first: 0,
+      last: 7,
+    }]);
+    assert.deepEqual(await kindsOf(GAME, capture, { partial: true }), []);
+  }
+  assert.deepEqual(await kindsOf(GAME, MENU + moves(1, 7) + dot(32, 50, BLUE), { partial: true }), [
+    "picture",
+  ]);
+  assert.notDeepEqual(await kindsOf(GAME, init(), { partial: true }), []);
+});
+
+Deno.test("a run that goes wrong and returns to an early picture is not partial", async () => {
+  const wrong = `${MENU}${moves(1, 3)}${square(12, BLACK)}${square(40, BLUE)}${
+    square(40, BLACK)
+  }${HOLD}`;
+  assert.notDeepEqual(await kindsOf(GAME, wrong, { partial: true }), []);
+});
+
+Deno.test("a capture that starts late is located, and compared on what it draws", async () => {
+  const late = `data 00 00\n${fill(32, 52, 3, 1, RED)}${moves(9, 15)}`;
+  const { problems, covered } = await check(GAME, late, { partial: true });
+  assert.deepEqual([problems, covered], [[], { first: 9, last: 15 }]);
+  assert.deepEqual(await kindsOf(GAME, moves(9, 20) + OVER), ["partial"]);
+  for (const frame of [9, 10, 11, 15]) {
+    const wrong = late.replace(fill(4 * frame, 51, 3, 1, RED), fill(4 * frame, 51, 3, 1, BLUE));
+    const { problems: [problem] } = await check(GAME, wrong, { partial: true });
+    assert.deepEqual([problem?.kind, problem.frame], ["picture", frame]);
+  }
+  assert.match(
+    (await check(GAME, fill(200, 200, 9, 9, BLUE), { partial: true })).problems[0].message,
+    /matches no place/,
+  );
+  assert.notDeepEqual(await kindsOf(GAME, "cmd 00\n", { partial: true }), []);
+});
+
+Deno.test("a late capture is read in the golden's rotation", async () => {
+  const turned = (log) =>
+    log.replace("cmd 29\n", "cmd 29\ncmd 21\n").replace("frame menu", "cmd 36 E8\nframe menu");
+  assert.deepEqual(await kindsOf(turned(GAME), moves(9, 15), { partial: true }), []);
+});
+
+Deno.test("a board that was running when its reset button was pressed passes", async () => {
+  assert.deepEqual(await kindsOf(GAME, fill(0, 0, 320, 480, BLUE) + HOLD + GAME), []);
+  assert.notDeepEqual(await kindsOf(GAME, MENU + moves(1, 5) + GAME), []);
+});
+
+Deno.test("blank and half-drawn pictures before the first whole one are optional", async () => {
+  const slow = GAME.replace("cmd 29\n", `cmd 29\n${HOLD}${dot(0, 0, RED)}${HOLD}`);
+  assert.deepEqual([await kindsOf(GAME, slow), await kindsOf(slow, GAME)], [[], []]);
+  const neverWhole = init() + blink(WHITE) + blink(RED);
+  assert.notDeepEqual(await kindsOf(neverWhole, init() + blink(BLUE) + blink(RED)), []);
+});
+
+Deno.test("masks and the RGB565 depth apply to captures", async () => {
+  const clock = GAME.replaceAll(
+    "frame play",
+    (mark, at) => dot(300, 2, at % 2 ? RED : BLUE) + mark,
+  );
+  assert.deepEqual(
+    await kindsOf(GAME, clock, { masks: [{ x: 300, y: 0, width: 20, height: 9 }] }),
+    [],
+  );
+  const narrow = GAME.replaceAll(RED, "F8 00 00");
+  assert.deepEqual(
+    [await kindsOf(GAME, narrow, { depth: "rgb565" }), await kindsOf(GAME, narrow)],
+    [[], ["picture"]],
+  );
+});
+
+Deno.test("with a marker channel, every marked frame must match", async () => {
+  assert.deepEqual(await kindsOf(GAME, MARKER + GAME), []);
+  const stray = `${MENU}${moves(1, 5)}${dot(9, 300, BLUE)}frame\n${dot(9, 300, BLACK)}${
+    moves(6, 20)
+  }${OVER}`;
+  assert.deepEqual([await kindsOf(GAME, MARKER + stray), await kindsOf(GAME, stray)], [[
+    "extra-frame",
+  ], []]);
+});
+
+Deno.test("budgets are checked on measured times, and a new stall counts", async () => {
+  // A move is 120 bytes, which take 120 us.
+  const budgets = { play: { time: 150e3, bytes: 130 }, over: { time: 1e6 } };
+  assert.deepEqual(await kindsOf(GAME, GAME.replace(HOLD, "wait 9s\n"), { budgets }), []);
+  const slow = await check(GAME, GAME.replace(move(3), `wait 1ms\n${move(3)}`), { budgets });
+  assert.match(slow.problems[0].message, /play: frame time \(measured\) 1\.12ms, allowed 150us/);
+  assert.deepEqual(await kindsOf(GAME, GAME.replace(move(3), HOLD + move(3)), { budgets }), [
+    "budget",
+  ]);
+  const measuredBudgets = { play: { time: 2e6 } };
+  assert.deepEqual(
+    await kindsOf(GAME, GAME.replace(move(3), `wait 1ms\n${move(3)}`), {
+      budgets,
+      measuredBudgets,
+    }),
+    [],
+  );
+});
+
+Deno.test("equal frames share the time that the capture shows for them", async () => {
+  const idling = GAME.replace(move(3), `${move(3)}${"wait 10ms\nframe play\n".repeat(4)}`);
+  assert.deepEqual(await kindsOf(idling, idling, { budgets: { play: { time: 12e6 } } }), []);
+  assert.deepEqual(
+    await kindsOf(idling, idling.replaceAll("10ms", "12.2ms"), {
+      budgets: { play: { time: 12e6 } },
+    }),
+    ["budget"],
+  );
+});
+
+Deno.test("a case can compare some labels only, and still check the rest's rules and budgets", async () => {
+  const only = { labels: ["menu", "over"] };
+  const human = (play) => `${MENU}${play}${square(40, BLACK)}${square(80, RED)}frame\n${OVER}`;
+  const other = `${square(40, BLUE)}frame\n${HOLD}${square(40, GREEN)}frame\n`;
+  assert.deepEqual(await kindsOf(GAME, human(other), { only }), []);
+  assert.deepEqual(await kindsOf(GAME, human(other).replace(GREEN, BLUE), { only }), ["picture"]);
+  assert.deepEqual(await kindsOf(GAME, human(other + fill(-1, 0, 3, 1, RED)), { only }), ["rule"]);
+  const budgets = { play: { bytes: 130 } };
+  assert.deepEqual(await kindsOf(GAME, MARKER + human(other), { only, budgets }), []);
+  assert.deepEqual(
+    await kindsOf(GAME, MARKER + human(square(40, RED).repeat(3) + "frame\n"), { only, budgets }),
+    ["budget"],
+  );
+  assert.match(
+    (await check(GAME, human(other), { only, budgets })).notes.join(),
+    /budget for play was not checked/,
+  );
+  assert.deepEqual(
+    await kindsOf(GAME, GAME + BLINK, { only: { frames: { first: 0, last: 21 } } }),
+    [],
+  );
+});
+
+Deno.test("a changed setting is a warning on a capture", async () => {
+  const { problems, warnings } = await check(GAME, GAME.replace("cmd 29", "cmd C5 00 12\ncmd 29"));
+  assert.deepEqual([problems, warnings.length], [[], 1]);
+  assert.match(warnings[0], /VMCTRL \(C5, VCOM\)/);
+});
