@@ -2,7 +2,7 @@
  * What a program is written with: the board, an ILI9488 driver, shapes, text, and XC8's arithmetic.
  *
  * ```ts
- * import { BLACK, drawText, Ili9488, type Program, WHITE } from "./mod.ts";
+ * import { BLACK, drawText, Ili9488, type Program, WHITE } from "spiglass";
  *
  * export const counter: Program<{ count: number }> = {
  *   name: "counter",

@@ -2,6 +2,7 @@ import { Command, CommanderError } from "commander";
 import manifest from "../../deno.json" with { type: "json" };
 import { InputError, messageOf } from "../basics/errors.ts";
 import { ProgramCrash } from "../replay/replay.ts";
+import { SERVERS } from "./permissions.ts";
 import { paintError, printJson, write } from "./terminal.ts";
 
 /** In the order of the help. Only the command that is asked for is loaded. */
@@ -15,6 +16,13 @@ const COMMANDS: Readonly<Record<string, () => Promise<{ default: Command }>>> = 
   check: () => import("./commands/check.ts"),
   diff: () => import("./commands/diff.ts"),
   convert: () => import("./commands/convert.ts"),
+  hunt: () => import("./commands/hunt.ts"),
+  shrink: () => import("./commands/shrink.ts"),
+  trim: () => import("./commands/trim.ts"),
+  blame: () => import("./commands/blame.ts"),
+  view: () => import("./commands/view.ts"),
+  play: () => import("./commands/play.ts"),
+  init: () => import("./commands/init.ts"),
 };
 
 async function buildProgram(asked: string | undefined): Promise<Command> {
@@ -58,3 +66,5 @@ try {
 } catch (error) {
   Deno.exitCode = report(error);
 }
+// A worker stuck in a program's endless loop cannot be stopped, and would keep the process alive.
+if (!SERVERS.includes(Deno.args[0])) Deno.exit();

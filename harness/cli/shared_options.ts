@@ -1,7 +1,8 @@
 import { Command } from "commander";
 import type { DisplaySpec, FrameRule } from "../bus/recording.ts";
 import type { CaptureOptions } from "../capture/options.ts";
-import { type DecodeOptions, type Playback, preparePlayback } from "../frames/playback.ts";
+import type { DecodeOptions } from "../frames/decode_options.ts";
+import { type Playback, preparePlayback } from "../frames/playback.ts";
 import { type CaseOrInput, openAny } from "../project/open_any.ts";
 import { upToCrash } from "../replay/replay.ts";
 import { progressBar } from "./progress.ts";

@@ -1,12 +1,12 @@
 import { relative } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
 import { UNFINISHED_SUFFIX } from "../host/atomic_file.ts";
+import { permissionsFor } from "./permissions.ts";
 import { paint, print } from "./terminal.ts";
 
 /** Editors save in several steps. */
 const SETTLING_MS = 150;
 const IGNORED = /(^|[\\/])(\.git|\.spiglass|node_modules)([\\/]|$)|(~|\.sw[px])$/;
-const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
 
 /** Runs this command line, less `--watch`, whenever a file under `root` changes. It never ends. */
 export async function watch(root: string): Promise<void> {
@@ -26,7 +26,7 @@ export async function watch(root: string): Promise<void> {
   // A fresh process, since this one would keep the modules that it has loaded.
   const args = [
     "run",
-    ...PERMISSIONS,
+    ...permissionsFor("verify"),
     Deno.mainModule,
     ...Deno.args.filter((one) => one !== "--watch"),
   ];

@@ -1,20 +1,13 @@
 import { InputError } from "../basics/errors.ts";
 import type { Batch } from "../bus/batch.ts";
-import type { DisplaySpec, FrameRule, Recording } from "../bus/recording.ts";
+import type { DisplaySpec, Recording } from "../bus/recording.ts";
 import { describeMadctl } from "../panel/describe.ts";
 import { type Display, mergeDisplays, resolveDisplay } from "../panel/display.ts";
 import { Opening } from "../panel/opening.ts";
 import { depthOf } from "../panel/registers.ts";
+import type { DecodeOptions } from "./decode_options.ts";
 import { Decoder, type Setup } from "./decoder.ts";
 import type { Frame } from "./frame.ts";
-
-/** How to read a recording. What is left out comes from its header, or else from its traffic. */
-export interface DecodeOptions {
-  /** The display that it was sent to. */
-  readonly display?: DisplaySpec;
-  /** What ends a frame. */
-  readonly frames?: FrameRule;
-}
 
 /** A recording together with how to read it. It can be played any number of times. */
 export interface Playback {

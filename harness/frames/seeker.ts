@@ -1,9 +1,10 @@
 import type { Source } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
-import { openTrace, traceBlocks } from "../trace/trace_file.ts";
+import { traceBlocks } from "../trace/trace_file.ts";
 import { Decoder, type DecoderSnapshot } from "./decoder.ts";
 import type { Frame } from "./frame.ts";
-import { type DecodeOptions, type Playback, preparePlayback } from "./playback.ts";
+import type { DecodeOptions } from "./decode_options.ts";
+import { type Playback, preparePlayback } from "./playback.ts";
 
 const MOST_CHECKPOINT_BYTES = 96 << 20;
 /** A block may hold thousands of small frames, and each costs a hash to pass. */

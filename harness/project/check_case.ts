@@ -1,3 +1,4 @@
+import type { Recording } from "../bus/recording.ts";
 import type { CaptureOptions } from "../capture/options.ts";
 import type { Case } from "../cases/case.ts";
 import { readScript } from "../compare/align/script.ts";
@@ -6,7 +7,8 @@ import { compareCapture, compareReplay, displayProblem } from "../compare/compar
 import type { Outcome, Problem } from "../compare/outcome.ts";
 import { playRun } from "../compare/run.ts";
 import { checkLabels, keptBitsOf } from "../compare/selection.ts";
-import { type DecodeOptions, type Playback, preparePlayback } from "../frames/playback.ts";
+import type { DecodeOptions } from "../frames/decode_options.ts";
+import { type Playback, preparePlayback } from "../frames/playback.ts";
 import { openPath } from "../input/open_input.ts";
 import { TrafficDigest } from "../trace/trace_file.ts";
 import { caseRecording } from "./case_recording.ts";
@@ -20,13 +22,19 @@ import {
   type Reference,
 } from "./reference.ts";
 
+/** Traffic that a caller of the library has made or opened. */
+interface GivenRecording {
+  readonly name: string;
+  readonly recording: Recording;
+}
+
 export interface CheckOptions extends DecodeOptions {
   /** Demand the same bytes too. */
   readonly wire?: boolean;
   /** Accept a capture that shows only some of the frames. */
   readonly partial?: boolean;
   /** Check this capture, in the place of a replay. */
-  readonly capture?: { readonly path: string; readonly options: CaptureOptions };
+  readonly capture?: { readonly path: string; readonly options: CaptureOptions } | GivenRecording;
   /** Write nothing to explain a failure. */
   readonly withoutEvidence?: boolean;
 }
@@ -57,7 +65,10 @@ export async function checkCase(
     return problem ? failed(problem) : { name, status: "not-run", problems: [], notes };
   }
 
-  const compared = options.capture
+  const { capture } = options;
+  const isAligned = capture &&
+    ("path" in capture || capture.recording.header.timing === "measured");
+  const compared = isAligned
     ? await checkCapture(paths, spec, reference, options)
     : await checkReplay(paths, spec, reference, options);
   if ("kind" in compared) return failed(compared);
@@ -83,7 +94,9 @@ async function checkReplay(
   { golden, playback, digest }: Reference,
   options: CheckOptions,
 ): Promise<Compared> {
-  const replay = await preparePlayback(paths.name, await caseRecording(paths, spec), options);
+  const replay = options.capture
+    ? await openCaseCapture(spec, options)
+    : await preparePlayback(paths.name, await caseRecording(paths, spec), options);
   const changed = displayProblem(playback.setup.display, replay.setup.display);
   if (changed) return changed;
   const keptBits = keptBitsOf(spec, playback.setup.display, golden.rotation, paths.case);
@@ -124,8 +137,10 @@ async function checkCapture(
 
 /** The capture in `options`, read with the case's pins, display and frame rule. */
 export async function openCaseCapture(spec: Case, options: CheckOptions): Promise<Playback> {
-  const { path, options: reading } = options.capture!;
-  const { name, recording } = await openPath(path, { ...reading, pins: reading.pins ?? spec.pins });
+  const capture = options.capture!;
+  const { name, recording } = "path" in capture
+    ? await openPath(capture.path, { ...capture.options, pins: capture.options.pins ?? spec.pins })
+    : capture;
   const { header } = recording;
   const display = spec.display ?? header.display;
   const stated = { header: { ...header, display, frames: spec.frames ?? header.frames } };

@@ -1,7 +1,6 @@
 // Most cases have no firmware, so what runs it is loaded only when one does.
 
 import { join } from "node:path";
-import { InputError } from "../basics/errors.ts";
 import { MAX_BUILD_SECONDS } from "../basics/limits.ts";
 import type { Recording } from "../bus/recording.ts";
 import type { Case, CommandSource } from "../cases/case.ts";
@@ -10,13 +9,9 @@ import { Subprocess } from "../host/subprocess.ts";
 import { ProgramCrash } from "../replay/replay.ts";
 import { type CasePaths, OUTPUT_FOLDER } from "./project.ts";
 
-/** For each command, the case that last built it, and how. */
-const builders = new Map<string, { readonly name: string; readonly build: string }>();
-
 /** Runs a case's build command, if it has one. A failed build throws `ProgramCrash`. */
 export async function buildFirmware(paths: CasePaths, { source }: Case): Promise<void> {
   if (!("command" in source) || !source.build) return;
-  refuseRivalBuild(paths, source);
   // Compilers make no folders, and Git ignores this one, so it is the place for the binary.
   makeFolder(join(paths.root, OUTPUT_FOLDER));
   const place = `case ${paths.name}, source.build`;
@@ -49,19 +44,4 @@ async function waitForBuild(child: Subprocess): Promise<string | undefined> {
     child.addToTail(decoder.decode(next, { stream: true }));
   }
   return `was still running after ${MAX_BUILD_SECONDS} seconds`;
-}
-
-/** All builds come before all runs, so one of the two cases would run the other's binary. */
-function refuseRivalBuild({ root, name }: CasePaths, source: CommandSource): void {
-  const key = JSON.stringify([root, source.command]);
-  const build = JSON.stringify(source.build);
-  const rival = builders.get(key);
-  if (rival && rival.name !== name && rival.build !== build) {
-    throw new InputError(
-      `case ${name}, source.build`,
-      `case ${rival.name} builds the same command in another way`,
-      "Give the two the same build, or each build an output of its own.",
-    );
-  }
-  builders.set(key, { name, build });
 }

@@ -53,13 +53,20 @@ Deno.test("a failed build fails the case, though the old binary would pass", asy
   assert.match(text, /The build failed: .*status 2.*main.c:3: error: oops/s);
 });
 
-Deno.test("two cases cannot build one command in different ways", async () => {
+Deno.test("two cases that build the same file in different ways each run their own", async () => {
   using project = new TestProject();
   await record(project, PRINT_PICTURE);
-  const sourceWith = (code) => ({ command: script(PRINT_PICTURE), build: script(code) });
-  project.editCase("fw", { source: sourceWith("1") });
-  project.write("traces/a.json", { source: sourceWith("2") });
-  assert.match((await project.run("verify")).text, /ERR +fw.*case a builds the same command/s);
+  const sourceFor = (label) => ({
+    build: script(`Deno.writeTextFileSync("built", "frame ${label}")`),
+    command: script(`${PRINT_PICTURE} console.log(Deno.readTextFileSync("built"))`),
+  });
+  project.write("traces/fw.json", { source: sourceFor("one") });
+  project.write("traces/a.json", { source: sourceFor("two") });
+  assert.equal((await project.run("update")).code, 0);
+  assert.match(
+    project.read("goldens/fw.golden") + project.read("goldens/a.golden"),
+    / one\n[^]* two\n/,
+  );
 });
 
 /** It holds a lock on `lock` for as long as it lives, and prints the picture once it has it. */

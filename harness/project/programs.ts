@@ -1,7 +1,7 @@
 import { resolve } from "node:path";
 import { pathToFileURL } from "node:url";
 import type { Program } from "../../core/program.ts";
-import { InputError, messageOf, quote } from "../basics/errors.ts";
+import { InputError, messageOf } from "../basics/errors.ts";
 import type { ModuleSource, ProgramSource } from "../cases/case.ts";
 import { statOf } from "../host/file_errors.ts";
 
@@ -17,7 +17,7 @@ export async function loadProgram(
   }
   const path = resolve(root, source.module.replaceAll("\\", "/"));
   const refuse = (cause: string, remedy: string): InputError =>
-    new InputError(place, `the module ${quote(source.module)} ${cause}`, remedy);
+    new InputError(place, `the module ${source.module} ${cause}`, remedy);
   if (!statOf(path)?.isFile) {
     throw refuse("does not exist", "Give its path from the project's folder.");
   }
@@ -25,7 +25,10 @@ export async function loadProgram(
     pathToFileURL(path).href
   )
     .catch((error) => {
-      throw refuse(`cannot be loaded: ${messageOf(error)}`, "Mend it, and run again.");
+      throw refuse(
+        `cannot be loaded: ${messageOf(error).replace(/\n[^]*\bat (?=file:)/, ", at ")}`,
+        "Mend it, and run again.",
+      );
     });
   const programs = Object.values(exported).filter((value) => typeof value?.start === "function");
   const program = programs.length === 1 ? programs[0] : exported.default;

@@ -44,6 +44,11 @@ export function pathsOf(root: string, name: string): CasePaths {
   };
 }
 
+/** The page that shows the failures of the last `verify`. */
+export function reportPath(root: string): string {
+  return join(root, OUTPUT_FOLDER, "report.html");
+}
+
 function namesIn(folder: string, ending: string): string[] {
   return filesIn(folder).filter((file) => file.endsWith(ending)).map((file) =>
     basename(file, ending)

@@ -12,6 +12,11 @@ export interface RunOptions extends CheckOptions {
   readonly jobs: number;
 }
 
+interface Loaded {
+  readonly paths: CasePaths;
+  readonly spec: Case;
+}
+
 /** Checks or updates cases on all cores, and yields their results in the order of `names`. */
 export async function* runCases(
   job: "check" | "update",
@@ -19,24 +24,40 @@ export async function* runCases(
   names: readonly string[],
   options: RunOptions,
 ): AsyncGenerator<CaseResult, void> {
-  const builds = new Map<string, Promise<void>>();
-  const prepared: { paths: CasePaths; spec: Case | CaseResult }[] = [];
+  const results = new Map<string, CaseResult | Promise<CaseResult>>();
+  const cases: Loaded[] = [];
   for (const name of names) {
-    const paths = pathsOf(root, name);
-    prepared.push({ paths, spec: await prepare(paths, options, builds) });
+    const loaded = await load(pathsOf(root, name));
+    if ("spec" in loaded) cases.push(loaded);
+    else results.set(name, loaded);
   }
 
   using pool = newPool(options.jobs);
-  const results = new Map<string, Promise<CaseResult>>();
+  const run = async ({ paths, spec }: Loaded): Promise<CaseResult> => {
+    // Only a worker can be left behind when a user's module hangs. Otherwise one case needs none.
+    const runsHere = options.capture || (names.length === 1 && !("module" in spec.source));
+    const result =
+      await (runsHere ? JOBS[job](paths, spec, options) : pool.run(job, paths, spec, options));
+    if (options.capture || spec.expect === undefined) return result;
+    return (await import("./expectation.ts")).withExpectation(paths, spec, result);
+  };
+  const buildOf = ({ spec: { source } }: Loaded): string | undefined =>
+    "build" in source && !options.capture ? JSON.stringify(source.build) : undefined;
   // The longest first, or one core would finish it alone.
-  for (const { paths, spec } of prepared.toSorted((a, b) => sizeOf(b.paths) - sizeOf(a.paths))) {
-    const result = "status" in spec
-      ? Promise.resolve(spec)
-      // Only a worker can be stopped when a user's module hangs. Otherwise one case needs none.
-      : options.capture || (names.length === 1 && !("module" in spec.source))
-      ? JOBS[job](paths, spec, options)
-      : pool.run(job, paths, spec, options).catch((error) => resultOfError(paths.name, error));
-    results.set(paths.name, result);
+  cases.sort((a, b) => sizeOf(b.paths) - sizeOf(a.paths));
+  // Builds may write the same files, so each waits until the cases of the one before have run.
+  let lastBuildUsed: Promise<unknown> = Promise.resolve();
+  for (const [build, group] of Map.groupBy(cases, buildOf)) {
+    const built = build
+      ? lastBuildUsed.then(() => buildFirmware(group[0].paths, group[0].spec))
+      : Promise.resolve();
+    for (const one of group) {
+      const { name } = one.paths;
+      results.set(name, built.then(() => run(one)).catch((error) => resultOfError(name, error)));
+    }
+    if (build) {
+      lastBuildUsed = Promise.allSettled(group.map(({ paths }) => results.get(paths.name)));
+    }
   }
   for (const name of names) yield results.get(name)!;
 }
@@ -45,24 +66,14 @@ function sizeOf({ trace }: CasePaths): number {
   return statOf(trace)?.size ?? 0;
 }
 
-/** Reads a case and builds it. Builds run one at a time and once each, since they share files. */
-async function prepare(
-  paths: CasePaths,
-  { capture }: CheckOptions,
-  builds: Map<string, Promise<void>>,
-): Promise<Case | CaseResult> {
+async function load(paths: CasePaths): Promise<Loaded | CaseResult> {
   if (!statOf(paths.case)) {
     const message = `The golden ${paths.golden} has no case.`;
     const details = [`Restore ${paths.case}, or delete the golden and its trace.`];
     return { name: paths.name, status: "failed", problems: [{ kind: "golden", message, details }] };
   }
   try {
-    const spec = await loadCase(paths);
-    if (capture || !("build" in spec.source)) return spec;
-    const key = JSON.stringify(spec.source.build);
-    if (!builds.has(key)) builds.set(key, buildFirmware(paths, spec));
-    await builds.get(key);
-    return spec;
+    return { paths, spec: await loadCase(paths) };
   } catch (error) {
     return resultOfError(paths.name, error);
   }

@@ -2,7 +2,7 @@
 
 import type { Expectations } from "../cases/case.ts";
 import type { CaseResult } from "../compare/case_result.ts";
-import type { DecodeOptions } from "../frames/playback.ts";
+import type { DecodeOptions } from "../frames/decode_options.ts";
 import type { Rotation } from "../panel/glass.ts";
 
 /** One input, or one failed case. */

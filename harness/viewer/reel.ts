@@ -1,7 +1,7 @@
 import { memorySource } from "../basics/source.ts";
 import { Decoder, type Setup } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
-import type { DecodeOptions } from "../frames/playback.ts";
+import type { DecodeOptions } from "../frames/decode_options.ts";
 import { Seeker } from "../frames/seeker.ts";
 import { PixelHistory, type PixelWrite } from "../repro/blame.ts";
 import type { RuleName, RuleReport } from "../rules/finding.ts";

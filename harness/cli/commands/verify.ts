@@ -1,6 +1,10 @@
 import { type Command, InvalidArgumentError } from "commander";
+import { InputError } from "../../basics/errors.ts";
 import { type CaseResult, exitStatusOf } from "../../compare/case_result.ts";
 import { refuseOverwriting, writeAtomically } from "../../host/atomic_file.ts";
+import { statOf } from "../../host/file_errors.ts";
+import { findCase, reportPath } from "../../project/project.ts";
+import { resultOfError } from "../../project/settle.ts";
 import { runCases, shardOf } from "../../project/run_cases.ts";
 import { resultLines, summaryLine } from "../../report/results_text.ts";
 import {
@@ -11,7 +15,7 @@ import {
   runOptionsOf,
 } from "../case_runs.ts";
 import { newCommand, ROOT, withInputOptions } from "../shared_options.ts";
-import { paint, print } from "../terminal.ts";
+import { paint, print, remark } from "../terminal.ts";
 import * as values from "../values.ts";
 
 interface Flags extends CaseFlags {
@@ -26,18 +30,51 @@ function readShard(text: string): [number, number] {
   throw new InvalidArgumentError("Use I/N with I from 1 to N, such as 2/4.");
 }
 
-async function verify(patterns: string[], flags: Flags): Promise<void> {
+/** The results for the cases that the arguments name, and then for the trace files among them. */
+async function* resultsFor(
+  names: readonly string[],
+  traces: readonly string[],
+  flags: Flags,
+): AsyncGenerator<CaseResult> {
+  yield* runCases("check", ROOT, names, await runOptionsOf(flags));
+  for (const path of traces) {
+    const { verifyTraceFile } = await import("../../project/verify_trace.ts");
+    yield verifyTraceFile(ROOT, path).catch((error) => resultOfError(path, error));
+  }
+}
+
+/** Writes the page that shows the failures, or else removes the last one. */
+async function refreshReport(results: readonly CaseResult[]): Promise<string | undefined> {
+  const path = reportPath(ROOT);
+  if (statOf(path)) Deno.removeSync(path);
+  if (!results.some(({ status }) => status === "failed")) return undefined;
+  return (await import("../../serve/report.ts")).writeFailureReport(
+    ROOT,
+    results,
+    (trouble) => remark([trouble]),
+  );
+}
+
+async function verify(given: string[], flags: Flags): Promise<void> {
   if (flags.watch) return (await import("../watch.ts")).watch(ROOT);
-  if (flags.junit && flags.capture) refuseOverwriting(flags.junit, [flags.capture]);
   const startMs = performance.now();
-  const all = chooseCases(patterns, flags);
+  const traces = given.filter((one) => !findCase(ROOT, one) && statOf(one)?.isFile);
+  const patterns = given.filter((one) => !traces.includes(one));
+  if (flags.capture && traces.length > 0) {
+    throw new InputError(
+      traces[0],
+      "it is a file, and --capture needs a case",
+      "Compare two files with `spiglass diff`.",
+    );
+  }
+  if (flags.junit) refuseOverwriting(flags.junit, [...traces, flags.capture ?? ""]);
+  const all = traces.length > 0 && patterns.length === 0 ? [] : chooseCases(patterns, flags);
   const names = flags.shard ? shardOf(all, ...flags.shard) : all;
   const width = names.reduce((widest, name) => Math.max(widest, name.length), 0);
   const results: CaseResult[] = [];
-  const running = all.length > 0
-    ? runCases("check", ROOT, names, await runOptionsOf(flags))
-    : [NO_CASES];
-  for await (const result of running) {
+  for await (
+    const result of all.length + traces.length > 0 ? resultsFor(names, traces, flags) : [NO_CASES]
+  ) {
     results.push(result);
     if (!flags.json) print(resultLines(result, paint, width));
   }
@@ -45,9 +82,11 @@ async function verify(patterns: string[], flags: Flags): Promise<void> {
     const { formatJunit } = await import("../../report/junit.ts");
     await writeAtomically(flags.junit, formatJunit(results));
   }
-  if (flags.json) printResultsJson(results);
-  else print(["", summaryLine(results, performance.now() - startMs, paint)]);
+  const report = await refreshReport(results.filter(({ name }) => names.includes(name)));
   Deno.exitCode = exitStatusOf(results);
+  if (flags.json) return printResultsJson(results, { report });
+  const pointer = report ? [`See the failures in ${paint("cyan", report)}`] : [];
+  print(["", ...pointer, summaryLine(results, performance.now() - startMs, paint)]);
 }
 
 const command: Command = withInputOptions(
@@ -58,7 +97,7 @@ const command: Command = withInputOptions(
     '"menu-*" --junit results.xml',
     "boot --capture bench.sr",
   )
-    .argument("[names...]", "cases, or patterns with * and ?; all of them by default")
+    .argument("[names...]", "cases, patterns with * and ?, or repro traces; every case by default")
     .option("--capture <file>", "check this capture against the case's golden")
     .option("--partial", "accept a capture that starts late or stops early")
     .option("--wire", "demand the same bytes too, not just the same pictures")

@@ -1,0 +1,9 @@
+import type { DisplaySpec, FrameRule } from "../bus/recording.ts";
+
+/** How to read a recording. What is left out comes from its header, or else from its traffic. */
+export interface DecodeOptions {
+  /** The display that it was sent to. */
+  readonly display?: DisplaySpec;
+  /** What ends a frame. */
+  readonly frames?: FrameRule;
+}

@@ -1,0 +1,58 @@
+import assert from "assert";
+import { readdirSync } from "node:fs";
+import { join, posix } from "node:path";
+import { REPOSITORY } from "./testing/project.ts";
+
+const PORTABLE =
+  "core basics bus trace capture replay panel frames rules cases compare repro report viewer".split(
+    " ",
+  );
+const LAYERS = [...PORTABLE, ..."firmware host input project serve library mod.ts cli".split(" ")];
+
+const layerOf = (path) => path.split("/")[path.startsWith("harness/") ? 1 : 0];
+
+const SOURCES = ["core", "harness"]
+  .flatMap((top) =>
+    readdirSync(join(REPOSITORY, top), { recursive: true }).map((path) =>
+      `${top}/${path.replaceAll("\\", "/")}`
+    )
+  )
+  .filter((path) => /\.tsx?$/.test(path) && !/_test\.ts$|\/testing\//.test(path))
+  .map((path) => ({
+    path,
+    code: Deno.readTextFileSync(join(REPOSITORY, path)).replaceAll(
+      /\/\*[^]*?\*\/|^\s*\/\/.*/gm,
+      "",
+    ),
+  }));
+
+Deno.test("each folder imports only from those before it", () => {
+  assert.ok(SOURCES.length > 100);
+  for (const { path, code } of SOURCES) {
+    assert.ok(LAYERS.includes(layerOf(path)), `${path} is in no layer`);
+    for (const [, target] of code.matchAll(/(?:from |import\()"(\.[^"]+\.tsx?)"/g)) {
+      const layer = LAYERS.indexOf(layerOf(posix.join(path, "..", target)));
+      assert.ok(layer >= 0 && layer <= LAYERS.indexOf(layerOf(path)), `${path} imports ${target}`);
+    }
+  }
+});
+
+Deno.test("the layers that run in a browser use nothing of Deno's or Node's", () => {
+  for (const { path, code } of SOURCES.filter(({ path }) => PORTABLE.includes(layerOf(path)))) {
+    assert.doesNotMatch(
+      code,
+      layerOf(path) === "capture" ? /\bDeno\./ : /\bDeno\.|"node:|\/capture\//,
+      path,
+    );
+  }
+});
+
+Deno.test("the core has no library, clock or randomness", () => {
+  for (const { path, code } of SOURCES.filter(({ path }) => layerOf(path) === "core")) {
+    assert.doesNotMatch(
+      code,
+      /from "[^.]|Math\.(random|sin|cos|atan|pow)|\bDate\b|performance|console/,
+      path,
+    );
+  }
+});

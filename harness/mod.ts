@@ -1,0 +1,41 @@
+/**
+ * Record, replay and golden-frame tests for SPI displays.
+ *
+ * A {@linkcode Recording} is bus traffic. {@linkcode openRecording} reads one and
+ * {@linkcode replay} makes one from a {@linkcode Program}. {@linkcode readFrames},
+ * {@linkcode checkRules} and {@linkcode assertGolden} take one.
+ *
+ * @module
+ */
+
+export * from "../core/mod.ts";
+export { InputError } from "./basics/errors.ts";
+export type { Batch } from "./bus/batch.ts";
+export type { BusEvent, BusSignal } from "./bus/events.ts";
+export type {
+  BusHeader,
+  DisplaySpec,
+  FailureSpec,
+  FrameRule,
+  InputStep,
+  Recording,
+  Rect,
+  RunSpec,
+  Timing,
+} from "./bus/recording.ts";
+export type { CaptureOptions } from "./capture/options.ts";
+export type { Frame } from "./frames/frame.ts";
+export type { DecodeOptions } from "./frames/decode_options.ts";
+export { assertGolden, type GoldenOptions } from "./library/assert_golden.ts";
+export {
+  checkRules,
+  type LiveFrame,
+  openRecording,
+  readFrames,
+  replay,
+  type ReplayOptions,
+  toTrace,
+} from "./library/recordings.ts";
+export type { Screen } from "./library/screen.ts";
+export { VirtualPanel } from "./library/virtual_panel.ts";
+export type { Finding, Place, RuleName, RuleReport, Severity } from "./rules/finding.ts";

@@ -1,0 +1,143 @@
+import assert from "assert";
+import { cpSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { REPOSITORY, runCommand, TestProject } from "../harness/testing/project.ts";
+
+const hasNpm = await runCommand(["npm", "--version"], ".").then(() => true, () => false);
+
+async function succeed(command, cwd, env = {}) {
+  const result = await runCommand(command, cwd, { env });
+  assert.equal(result.code, 0, `${command.join(" ")}\n${result.text}`);
+  return result.text;
+}
+
+function copyOfCheckout() {
+  const copy = new TestProject();
+  for (
+    const path of [
+      "core",
+      "harness",
+      "scripts",
+      "deno.json",
+      "deno.lock",
+      "package.json",
+      "LICENSE",
+      ".gitignore",
+    ]
+  ) {
+    cpSync(join(REPOSITORY, path), copy.path(path), { recursive: true });
+  }
+  return copy;
+}
+
+const PROGRAM = `import { BLACK, drawText, Ili9488, type Program, WHITE } from "spiglass";
+export default {
+  name: "counter",
+  start(board) {
+    const display = new Ili9488(board);
+    display.init();
+    display.fillScreen(BLACK);
+    let count = 0;
+    const tick = () => {
+      drawText(display, String(++count), 8, 8, { colour: WHITE, background: BLACK });
+      board.frame("count");
+    };
+    return { state: {}, tick };
+  },
+} satisfies Program;`;
+
+const USER_TEST = `import { assertGolden, replay } from "spiglass";
+import counter from "./counter.ts";
+Deno.test("as a case", () => assertGolden("counter"));
+Deno.test("as a recording", () => assertGolden("counter", replay(counter, { ticks: 5 })));`;
+
+/** The page that a serving command gives at the address that it prints. */
+async function pageOf([program, ...args], cwd) {
+  const child = new Deno.Command(program, {
+    args: [...args, "--no-open"],
+    cwd,
+    stdout: "piped",
+    stderr: "null",
+  }).spawn();
+  try {
+    for await (const text of child.stdout.pipeThrough(new TextDecoderStream())) {
+      return await (await fetch(/http:\/\/127\.0\.0\.1\S+/.exec(text)[0])).text();
+    }
+  } finally {
+    child.kill();
+    await child.status;
+  }
+}
+
+async function useAsNewUser(spiglass, user) {
+  const run = (args) => succeed([spiglass, ...args.split(" ")], user.root);
+  await run("init");
+  await run("record ball --program bounce --ticks 20");
+  await run("convert ball -o ball.sr");
+  await run("verify ball --capture ball.sr");
+  assert.match(await run("verify"), /2 passed/);
+  await run("render ball -o ball.png");
+  assert.ok(user.readBytes("ball.png").length > 1000);
+  for (const args of [["view", "ball"], ["play", "asteroids"]]) {
+    assert.ok((await pageOf([spiglass, ...args], user.root)).length > 50_000);
+  }
+}
+
+Deno.test({ name: "the npm tarball gives a command and a library", ignore: !hasNpm }, async () => {
+  using checkout = copyOfCheckout();
+  using user = new TestProject();
+  await succeed(["npm", "pack"], checkout.root);
+  const { name } = Deno.readDirSync(checkout.root).find(({ name }) => name.endsWith(".tgz"));
+  user.write("package.json", { type: "module" });
+  await succeed(["npm", "install", "--no-audit", checkout.path(name)], user.root);
+  const spiglass = user.path("node_modules/.bin/spiglass");
+  await useAsNewUser(spiglass, user);
+  assert.doesNotMatch(user.read("node_modules/spiglass/dist/mod.d.ts"), /^import /m);
+
+  user.write("counter.ts", PROGRAM);
+  user.write("counter_test.ts", USER_TEST);
+  await succeed(
+    [spiglass, "record", "counter", "--program", "counter.ts", "--ticks", "5"],
+    user.root,
+  );
+  assert.match(await succeed([spiglass, "verify"], user.root), /3 passed/);
+  assert.match(
+    await succeed([Deno.execPath(), "test", "-A", "counter_test.ts"], user.root),
+    /2 passed/,
+  );
+});
+
+// It builds the package once more, so it is left to CI.
+Deno.test(
+  { name: "a git URL gives a command", ignore: !hasNpm || !Deno.env.has("CI") },
+  async () => {
+    using checkout = copyOfCheckout();
+    using user = new TestProject();
+    const identity = ["-c", "user.name=test", "-c", "user.email=test@example.invalid"];
+    for (
+      const args of [["init"], ["add", "."], [...identity, "commit", "-m", "Test"]]
+    ) await succeed(["git", ...args], checkout.root);
+    // npm cannot clone from a path that has a space in it.
+    const clone = Deno.makeTempDirSync();
+    try {
+      await succeed(["git", "clone", checkout.root, clone], ".");
+      user.write("package.json", {});
+      await succeed(["npm", "install", "--no-audit", `git+${pathToFileURL(clone)}`], user.root);
+    } finally {
+      Deno.removeSync(clone, { recursive: true });
+    }
+    await useAsNewUser(user.path("node_modules/.bin/spiglass"), user);
+  },
+);
+
+Deno.test("deno install gives a command", async () => {
+  using user = new TestProject();
+  using home = new TestProject();
+  await succeed([Deno.execPath(), "task", "install", "--root", home.root], REPOSITORY);
+  // The script that Deno writes finds `deno` on the PATH.
+  const PATH = `${join(Deno.execPath(), "..")}:${Deno.env.get("PATH")}`;
+  home.write("spiglass", `#!/bin/sh\nPATH="${PATH}" exec "${home.path("bin/spiglass")}" "$@"\n`);
+  Deno.chmodSync(home.path("spiglass"), 0o755);
+  await useAsNewUser(home.path("spiglass"), user);
+});
