@@ -1,11 +1,12 @@
 import { InputError, NewerFormatError } from "../basics/errors.ts";
 import type { Case } from "../cases/case.ts";
 import type { CaseResult } from "../compare/case_result.ts";
-import type { ProblemKind } from "../compare/outcome.ts";
+import type { Problem, ProblemKind } from "../compare/outcome.ts";
 import { statOf } from "../host/file_errors.ts";
 import { fileSource } from "../host/file_source.ts";
 import { openTrace } from "../trace/trace_file.ts";
 import { checkCase, type CheckOptions } from "./check_case.ts";
+import { isCrash } from "./expectation.ts";
 import type { CasePaths } from "./project.ts";
 import { freshPlayback, judgeRun, type WriteResult } from "./record_case.ts";
 import { loadGolden, StagedReference } from "./reference.ts";
@@ -28,7 +29,10 @@ export async function updateCase(
     );
   }
   const before = await isReadable(paths) ? await checkCase(paths, spec, options) : undefined;
-  if (before && !needsWriting(before)) return { ...before, written: false };
+  const changes = before ? changesIn(before, spec) : [];
+  if (before && changes.length === 0 && !before.warnings?.length) {
+    return { ...before, written: false };
+  }
 
   await using reference = await StagedReference.write(
     paths,
@@ -37,13 +41,16 @@ export async function updateCase(
   const { result, usable } = judgeRun(paths.name, reference.run, spec);
   if (!usable) return { ...result, written: false };
   const written = await reference.commit();
-  const accepted = before?.problems.filter(({ kind }) => !NOT_FOR_UPDATE.includes(kind)) ?? [];
-  const notes = accepted.map(({ message }) => `Accepted: ${message}`);
+  const notes = changes.map(({ message }) => `Accepted: ${message}`);
   return { ...await checkCase(paths, spec, options), notes, written };
 }
 
-function needsWriting({ problems, warnings = [] }: CaseResult): boolean {
-  return warnings.length > 0 || problems.some(({ kind }) => !NOT_FOR_UPDATE.includes(kind));
+/** The problems that a new golden would accept. An expected crash is no change. */
+function changesIn({ problems }: CaseResult, { expect }: Case): Problem[] {
+  const expectsCrash = expect !== undefined && isCrash(expect);
+  return problems.filter(({ kind }) =>
+    !NOT_FOR_UPDATE.includes(kind) && !(kind === "crash" && expectsCrash)
+  );
 }
 
 /** False where a file is absent, damaged or in a merge conflict. A newer one is never replaced. */

@@ -140,13 +140,14 @@ function* redraw(
   // The rules tell a MADCTL that was sent from the one at power-on.
   if (madctl !== 0 || state.origin === "running") sender.command(op.MADCTL, [madctl]);
   repainter.paintMemory();
+  sendModes(sender, modes, display);
+  sendPower(sender, state);
+  // Last, since the rules judge a write as finished once another kind of command follows it.
   if (carried.pointer) yield* repainter.advancePointer();
   // A write must come first, or the SLPOUT of a later wake-up would pass for an init.
   else if (state.origin === "running") sender.command(op.RAMWR);
   if (madctl !== modes.madctl) sender.command(op.MADCTL, [modes.madctl]);
   repainter.useColmod(modes.colmod);
-  sendModes(sender, modes, display);
-  sendPower(sender, state);
   sendWindow(sender, window);
 
   const { opcode } = command;

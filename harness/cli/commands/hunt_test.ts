@@ -2,7 +2,6 @@ import assert from "assert";
 import { join } from "node:path";
 import { openPath } from "../../input/open_input.ts";
 import { checkCase } from "../../project/check_case.ts";
-import { withExpectation } from "../../project/expectation.ts";
 import { loadCase, pathsOf } from "../../project/project.ts";
 import { verifyTraceFile } from "../../project/verify_trace.ts";
 import { REPOSITORY, TestProject } from "../../testing/project.ts";
@@ -59,21 +58,22 @@ for (const [kind, fault] of Object.entries(FAULTS)) {
     );
     assert.deepEqual([failure.kind, run.ticks, run.inputs.length, rest], [kind, 4, 2, []]);
     assert.equal(replay, `spiglass verify ${file}`);
-    const paths = pathsOf(project.root, kept);
-    const spec = await loadCase(paths);
     const verdicts = async () => [
       await verifyTraceFile(project.root, project.path(file)),
       JSON.parse((await project.run(`verify ${kept} --json`)).stdout).cases[0],
     ];
     const [trace, keptCase] = await verdicts();
     assert.match(trace.problems[0].message, /The bug is still there/);
-    assert.equal((await withExpectation(paths, spec, keptCase)).status, "passed");
+    assert.equal(keptCase.status, "passed");
+    assert.match(
+      (await project.run(`update ${kept}`)).stdout,
+      /^0 cases updated, 1 left alone\.\n/,
+    );
 
     project.write("mine.ts", moduleWith(""));
     const [mended, stale] = await verdicts();
     assert.equal(mended.status, "passed");
-    const { problems } = await withExpectation(paths, spec, stale);
-    assert.equal(problems.at(-1).message, `It no longer fails with ${kind}.`);
+    assert.equal(stale.problems.at(-1).message, `It no longer fails with ${kind}.`);
   });
 }
 
