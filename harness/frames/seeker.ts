@@ -3,8 +3,7 @@ import type { Batch } from "../bus/batch.ts";
 import { traceBlocks } from "../trace/trace_file.ts";
 import { Decoder, type DecoderSnapshot } from "./decoder.ts";
 import type { Frame } from "./frame.ts";
-import type { DecodeOptions } from "./decode_options.ts";
-import { type Playback, preparePlayback } from "./playback.ts";
+import type { Playback } from "./playback.ts";
 
 const MOST_CHECKPOINT_BYTES = 96 << 20;
 /** A block may hold thousands of small frames, and each costs a hash to pass. */
@@ -62,12 +61,12 @@ export class Seeker {
     this.#mostCheckpoints = mostBytes / (columns * rows * Int32Array.BYTES_PER_ELEMENT);
   }
 
+  /** `playback` says how to read the trace in `source`. */
   static async open(
     source: Source,
-    options?: DecodeOptions,
+    playback: Playback,
     mostCheckpointBytes = MOST_CHECKPOINT_BYTES,
   ): Promise<Seeker> {
-    const playback = await preparePlayback(source.name, await openTrace(source), options);
     return new Seeker(playback, await Array.fromAsync(traceBlocks(source)), mostCheckpointBytes);
   }
 

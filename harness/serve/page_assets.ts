@@ -7,7 +7,10 @@ import { writeAtomically } from "../host/atomic_file.ts";
 
 /** Paths from the viewer's folder. */
 const PAGES = {
-  viewer: { script: "main.tsx", styles: ["base.css", "layout.css", "stage.css", "panels.css"] },
+  viewer: {
+    script: "main.tsx",
+    styles: ["base.css", "layout.css", "stage.css", "timeline.css", "panels.css"],
+  },
   play: { script: "play/main.tsx", styles: ["base.css", "play/play.css"] },
 } as const;
 

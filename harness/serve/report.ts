@@ -7,7 +7,7 @@ import { writeAtomically } from "../host/atomic_file.ts";
 import { statOf } from "../host/file_errors.ts";
 import { fileSource } from "../host/file_source.ts";
 import { ACTUAL_TRACE } from "../project/evidence_files.ts";
-import { loadCase, OUTPUT_FOLDER, pathsOf } from "../project/project.ts";
+import { loadCase, OUTPUT_FOLDER, pathsOf, reportPath } from "../project/project.ts";
 import { loadGolden } from "../project/reference.ts";
 import type { Subject, ViewerData } from "../viewer/page_data.ts";
 import { assemblePage } from "./page.ts";
@@ -23,10 +23,6 @@ export interface Room {
 const ROOM: Room = { words: 2 << 20, traces: 20 << 20 };
 const MOST_TEXT_CHARACTERS = 4000;
 const MOST_DETAILS = 60;
-
-export function reportPath(root: string): string {
-  return join(root, OUTPUT_FOLDER, "report.html");
-}
 
 /**
  * Writes one page for all that failed in a run, and returns its path. Nothing is written if
@@ -55,7 +51,9 @@ export async function reportData(
   results: readonly CaseResult[],
   room: Room = ROOM,
 ): Promise<ViewerData> {
-  const failures = results.filter(({ status }) => status !== "passed" && status !== "not-run");
+  const failures = results.filter(({ status }) => status !== "passed" && status !== "not-run")
+    // The page opens at the first, and pictures have the first claim on the room.
+    .sort((a, b) => Number(!a.shown) - Number(!b.shown));
   const subjects: Subject[] = [];
   let { words, traces } = room;
   for (const result of failures) {

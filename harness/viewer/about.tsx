@@ -40,8 +40,9 @@ export function About({ reel, notes }: { reel: Reel; notes: readonly string[] })
       {notes.map((note) => <p key={note}>{note}</p>)}
       <h3>Timeline</h3>
       <p>
-        A dashed line is the budget, and a red bar is over it. A bar with a break is taller than the
-        scale. Above the bars, diamonds are findings and magenta marks frames that differ.
+        A dashed line is the budget, and a red bar is over it. A dotted line is the p95 budget. A
+        bar with a break is taller than the scale. Above the bars, diamonds are findings and magenta
+        marks frames that differ.
       </p>
       <h3>Keys</h3>
       <dl>

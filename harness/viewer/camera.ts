@@ -1,9 +1,13 @@
+import { useState } from "preact/hooks";
 import type { Rect } from "../bus/recording.ts";
 import { clamp, type Size } from "./hooks.ts";
+import type { Point } from "./inspector.ts";
 
 const MOST_ZOOM = 64;
 const ZOOM_STEPS = [1, 2, 3, 4, 6, 8, 12, 16, 24, 32, 48, MOST_ZOOM];
 const MARGIN_PX = 10;
+/** The least that a close look shows around its subject, in the picture's pixels. */
+const CONTEXT_PIXELS = 12;
 
 /** The point of the picture that is in the middle of a pane, and how large its pixels are. */
 export interface Camera {
@@ -20,19 +24,13 @@ export function framing({ x, y, width, height }: Rect, pane: Size): Camera {
 }
 
 /** The next step in or out, or nothing where that would be smaller than `fitted`. */
-export function nextZoom(zoom: number, direction: number, fitted: number): number | undefined {
+function nextZoom(zoom: number, direction: number, fitted: number): number | undefined {
   if (direction > 0) return ZOOM_STEPS.find((step) => step > zoom * 1.05) ?? MOST_ZOOM;
   return ZOOM_STEPS.findLast((step) => step < zoom && step > Math.min(fitted, 1) - 0.01);
 }
 
-/** Zooms so that the picture's point `x`,`y` stays where it is on the screen. */
-export function zoomedAbout(camera: Camera, zoom: number, x: number, y: number): Camera {
-  const ratio = camera.zoom / zoom;
-  return { zoom, x: x + (camera.x - x) * ratio, y: y + (camera.y - y) * ratio };
-}
-
 /** Keeps the picture in the pane, and in its middle along a side that fits. */
-export function confined({ zoom, x, y }: Camera, picture: Size, pane: Size): Camera {
+function confined({ zoom, x, y }: Camera, picture: Size, pane: Size): Camera {
   const along = (at: number, side: number, paneSide: number): number => {
     const half = Math.min(side / 2, (paneSide / 2 - MARGIN_PX) / zoom);
     return clamp(at, half, side - half);
@@ -41,5 +39,56 @@ export function confined({ zoom, x, y }: Camera, picture: Size, pane: Size): Cam
     zoom,
     x: along(x, picture.width, pane.width),
     y: along(y, picture.height, pane.height),
+  };
+}
+
+function closeUp({ x, y, width, height }: Rect, pane: Size): Camera | undefined {
+  const by = CONTEXT_PIXELS;
+  const around = { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
+  const close = framing(around, pane);
+  return close.zoom < 1 ? undefined : { ...close, zoom: Math.floor(close.zoom) };
+}
+
+export interface Lens {
+  readonly camera: Camera;
+  readonly isFitted: boolean;
+  fit(): void;
+  closeOn(rect: Rect): void;
+  pan(camera: Camera): void;
+  /** A step in or out, with the picture's `point` staying where it is on the screen. */
+  zoomAbout(direction: number, point: Point): void;
+  /** A step in or out, with `pixel` brought to the middle. */
+  zoomOn(direction: number, pixel?: Point): void;
+}
+
+/** A camera on a picture. It starts close to `subject` if the whole would have to be shrunk. */
+export function useCamera(picture: Size, pane: Size, subject?: Rect): Lens {
+  const [choice, choose] = useState<Camera | { rect: Rect; ifShrunk?: boolean } | undefined>(
+    subject && { rect: subject, ifShrunk: true },
+  );
+  const fitted = framing({ x: 0, y: 0, ...picture }, pane);
+  const chosen = !choice || "zoom" in choice
+    ? choice
+    : choice.ifShrunk && fitted.zoom >= 1
+    ? undefined
+    : closeUp(choice.rect, pane);
+  const camera = chosen ? confined(chosen, picture, pane) : fitted;
+  const step = (direction: number, middle: (zoom: number) => Point): void => {
+    const zoom = nextZoom(camera.zoom, direction, fitted.zoom);
+    choose(zoom === undefined ? undefined : { ...middle(zoom), zoom });
+  };
+  return {
+    camera,
+    isFitted: !chosen,
+    fit: () => choose(undefined),
+    closeOn: (rect) => choose({ rect }),
+    pan: (panned) => chosen && choose(panned),
+    zoomAbout: (direction, { x, y }) =>
+      step(direction, (zoom) => ({
+        x: x + (camera.x - x) * camera.zoom / zoom,
+        y: y + (camera.y - y) * camera.zoom / zoom,
+      })),
+    zoomOn: (direction, pixel) =>
+      step(direction, () => pixel ? { x: pixel.x + 0.5, y: pixel.y + 0.5 } : camera),
   };
 }

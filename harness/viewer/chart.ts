@@ -12,6 +12,14 @@ export interface Chart {
   /** Caps on the bars that are cut off. */
   readonly cut: string;
   readonly budget: string;
+  readonly p95: string;
+}
+
+/** For each frame, what it cost and what its label's budget allows. */
+export interface Series {
+  readonly values: readonly number[];
+  readonly budgets: readonly (number | undefined)[];
+  readonly p95s?: readonly (number | undefined)[];
 }
 
 /** The column of `columns` that a frame of `count` is drawn in. */
@@ -21,12 +29,11 @@ export function columnOf(frame: number, count: number, columns: number): number 
 
 /** Where frames share a column, it shows the largest, and any breach among them. */
 export function chartOf(
-  values: readonly number[],
-  budgets: readonly (number | undefined)[],
+  { values, budgets, p95s = [] }: Series,
   columns: number,
   gap: number,
 ): Chart {
-  const top = topOf(values, budgets);
+  const top = topOf(values, budgets.map((budget, frame) => budget ?? p95s[frame]));
   const tallest = new Array<number>(columns).fill(-1);
   const isOver = new Uint8Array(columns);
   values.forEach((value, frame) => {
@@ -34,16 +41,17 @@ export function chartOf(
     if (!(values[tallest[column]] >= value)) tallest[column] = frame;
     if (value > (budgets[frame] ?? Infinity)) isOver[column] = 1;
   });
-  const chart = { top, within: "", over: "", cut: "", budget: "" };
+  const chart = { top, within: "", over: "", cut: "", budget: "", p95: "" };
   const yOf = (value: number): string => (1 - Math.min(1, value / top)).toFixed(3);
   tallest.forEach((frame, column) => {
     const bar = `M${column} 1V${yOf(values[frame])}h${1 - gap}V1z`;
     chart[isOver[column] ? "over" : "within"] += bar;
     if (values[frame] > top) chart.cut += `M${column} .1h${1 - gap}v.06h${gap - 1}z`;
-    const budget = budgets[frame] ?? Infinity;
-    if (budget > top) return;
-    const goesOn = column > 0 && budgets[tallest[column - 1]] === budget;
-    chart.budget += goesOn ? "h1" : `M${column} ${yOf(budget)}h1`;
+    for (const [line, limits] of [["budget", budgets], ["p95", p95s]] as const) {
+      const limit = limits[frame] ?? Infinity;
+      const goesOn = limits[tallest[column - 1]] === limit;
+      if (limit <= top) chart[line] += goesOn ? "h1" : `M${column} ${yOf(limit)}h1`;
+    }
   });
   return chart;
 }

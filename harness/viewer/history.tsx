@@ -54,8 +54,8 @@ export function History({ reel, scene, go }: { reel: Reel; scene: Scene; go: Go 
     <>
       <div class="toolbar">
         <b>Pixel {pixel.x},{pixel.y}</b>
-        <span class="quiet">
-          memory column {memoryIndex % columns}, row {Math.floor(memoryIndex / columns)}
+        <span class="quiet" title="Its column and row in the controller's memory">
+          in memory {memoryIndex % columns},{Math.floor(memoryIndex / columns)}
         </span>
         <span class="quiet push" role="status">
           {isDone ? plural(writes.length, "write") : "Searching…"}

@@ -35,6 +35,8 @@ export function openingPosition({ name, result, trace }: Subject): Position {
   if (!shown) {
     const blamed = problems.find(({ frame }) => frame !== undefined)?.frame;
     const finding = findings.find(({ severity }) => severity === "error");
+    const ahead = result.covered?.first;
+    if (ahead) return { case: name, frame: 0, ahead, mode: "actual" };
     if (blamed !== undefined) return { case: name, frame: blamed, mode: "actual" };
     const frame = finding?.frame ?? Math.max(0, (actual?.frames ?? 0) - 1);
     const tab = finding && "findings";

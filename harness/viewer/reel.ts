@@ -1,11 +1,14 @@
 import { memorySource } from "../basics/source.ts";
+import { startingIn } from "../compare/align/locate.ts";
 import { Decoder, type Setup } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
 import type { DecodeOptions } from "../frames/decode_options.ts";
+import { preparePlayback } from "../frames/playback.ts";
 import { Seeker } from "../frames/seeker.ts";
 import { PixelHistory, type PixelWrite } from "../repro/blame.ts";
 import type { RuleName, RuleReport } from "../rules/finding.ts";
 import { Rules } from "../rules/rules.ts";
+import { openTrace } from "../trace/trace_file.ts";
 import { Inspector, type Question, type Sight } from "./inspector.ts";
 
 /** Up to here, playing on is quicker than going back to a checkpoint. */
@@ -32,8 +35,20 @@ export class Reel {
 
   private constructor(readonly seeker: Seeker) {}
 
-  static async open(name: string, base64: string, options?: DecodeOptions): Promise<Reel> {
-    return new Reel(await Seeker.open(memorySource(name, Uint8Array.fromBase64(base64)), options));
+  /** A capture that starts in mid-run is read in the modes of its `counterpart`, if it has one. */
+  static async open(
+    name: string,
+    base64: string,
+    options?: DecodeOptions,
+    counterpart?: { readonly reel: Reel; readonly frame: number },
+  ): Promise<Reel> {
+    const source = memorySource(name, Uint8Array.fromBase64(base64));
+    let playback = await preparePlayback(name, await openTrace(source), options);
+    if (counterpart && playback.setup.lateStart) {
+      const { decoder } = await counterpart.reel.seeker.cursorAt(counterpart.frame + 1);
+      playback = startingIn(playback, JSON.stringify(decoder.panel.registers.modes));
+    }
+    return new Reel(await Seeker.open(source, playback));
   }
 
   get setup(): Setup {

@@ -2,6 +2,7 @@
 
 import type { Rect } from "../bus/recording.ts";
 import { differenceImage } from "../compare/difference.ts";
+import { UNKNOWN } from "../panel/colour.ts";
 import { Bounds, type Image, Turn, turned } from "../panel/image.ts";
 import { clamp } from "./hooks.ts";
 import type { Sight } from "./inspector.ts";
@@ -43,13 +44,19 @@ export async function sceneAt(reels: Reels, position: Position): Promise<Scene> 
   const turn = new Turn(sight.image, sight.rotation);
   const actual = turned(sight.image, sight.rotation);
   const window = sight.window && turnedRect(sight.window, sight.image.width, turn);
-  const comparison = expected && compare(expected, actual, reels.keptBits);
+  const comparison = expected && compare(expected, actual, comparedBits(reels, sight.image));
   return { position, sight, turn, actual, window, comparison };
 }
 
 /** Until the survey ends, nobody knows the last frame, and a later one just shows the end. */
 function withinReel({ frames, rules }: Reel, frame: number): number {
   return clamp(frame, 0, rules ? frames.length - 1 : Infinity);
+}
+
+/** Glass that a late capture has not drawn yet is no difference. */
+function comparedBits({ actual, keptBits }: Reels, { pixels }: Image): Int32Array | undefined {
+  if (!actual.setup.lateStart) return keptBits;
+  return pixels.map((pixel, index) => pixel === UNKNOWN ? 0 : keptBits?.[index] ?? -1);
 }
 
 function turnedRect({ x, y, width, height }: Rect, glassWidth: number, turn: Turn): Rect {

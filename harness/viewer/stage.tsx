@@ -4,7 +4,7 @@ import { plural } from "../basics/units.ts";
 import type { Rect } from "../bus/recording.ts";
 import { capitalise } from "../compare/outcome.ts";
 import { turned } from "../panel/image.ts";
-import { type Camera, confined, framing, nextZoom, zoomedAbout } from "./camera.ts";
+import { framing, useCamera } from "./camera.ts";
 import { IconButton } from "./controls.tsx";
 import { clamp, type Size, useKeys, useSize } from "./hooks.ts";
 import type { Point } from "./inspector.ts";
@@ -15,8 +15,6 @@ import { Readout } from "./readout.tsx";
 import type { Scene } from "./scene.ts";
 
 const CAPTION_PX = 24;
-/** The least that is shown around a difference, in the picture's pixels. */
-const CONTEXT_PIXELS = 8;
 
 interface Props {
   readonly scene: Scene;
@@ -27,7 +25,6 @@ interface Props {
 /** The glass, or the expected and actual ones, under one camera. */
 export function Stage({ scene, position, go }: Props): JSX.Element {
   const { actual, comparison } = scene;
-  const [chosen, setCamera] = useState<Camera>();
   const [hovered, setHovered] = useState<Point>();
   const [split, setSplit] = useState(0.5);
   const area = useRef<HTMLDivElement>(null);
@@ -38,23 +35,10 @@ export function Stage({ scene, position, go }: Props): JSX.Element {
     position.overdraw,
   ]);
   const { columns, size } = arrange(panes.length, useSize(area), actual, comparison !== undefined);
-  const fitted = framing({ x: 0, y: 0, ...actual }, size);
-  const camera = chosen ? confined(chosen, actual, size) : fitted;
-
-  const zoomBy = (direction: number, about: Point): void => {
-    const zoom = nextZoom(camera.zoom, direction, fitted.zoom);
-    setCamera(zoom === undefined ? undefined : zoomedAbout(camera, zoom, about.x, about.y));
-  };
-  const zoomOnPixel = (direction: number): void => {
-    const zoom = nextZoom(camera.zoom, direction, fitted.zoom);
-    const { x, y } = position.pixel ?? { x: camera.x - 0.5, y: camera.y - 0.5 };
-    setCamera(zoom === undefined ? undefined : { zoom, x: x + 0.5, y: y + 0.5 });
-  };
-  const zoomToDifference = (): void => {
-    if (!comparison?.bounds) return;
-    const close = framing(grown(comparison.bounds, CONTEXT_PIXELS), size);
-    setCamera(close.zoom < 1 ? undefined : { ...close, zoom: Math.floor(close.zoom) });
-  };
+  const lens = useCamera(actual, size, comparison?.bounds);
+  const { camera } = lens;
+  const zoomOnPixel = (direction: number): void => lens.zoomOn(direction, position.pixel);
+  const zoomToDifference = (): void => comparison?.bounds && lens.closeOn(comparison.bounds);
   const nudge = (dx: number, dy: number) => (): void => {
     const { x, y } = position.pixel ?? { x: Math.floor(camera.x), y: Math.floor(camera.y) };
     const pixel = { x: clamp(x + dx, 0, actual.width - 1), y: clamp(y + dy, 0, actual.height - 1) };
@@ -65,7 +49,7 @@ export function Stage({ scene, position, go }: Props): JSX.Element {
     "+": () => zoomOnPixel(1),
     "=": () => zoomOnPixel(1),
     "-": () => zoomOnPixel(-1),
-    "0": () => setCamera(undefined),
+    "0": lens.fit,
     z: zoomToDifference,
     o: toggleOverdraw,
     m: comparison && (() => go({ mode: MODES[(MODES.indexOf(mode) + 1) % MODES.length] })),
@@ -104,14 +88,14 @@ export function Stage({ scene, position, go }: Props): JSX.Element {
           <IconButton icon="minus" label="Zoom out" hint="-" onClick={() => zoomOnPixel(-1)} />
           <span class="zoom">{Math.round(camera.zoom * 100)}%</span>
           <IconButton icon="plus" label="Zoom in" hint="+" onClick={() => zoomOnPixel(1)} />
-          <button type="button" aria-pressed={!chosen} onClick={() => setCamera(undefined)}>
+          <button type="button" aria-pressed={lens.isFitted} onClick={lens.fit}>
             Fit
           </button>
         </div>
       </div>
       <div
         ref={area}
-        class={chosen ? "panes zoomed" : "panes"}
+        class={lens.isFitted ? "panes" : "panes zoomed"}
         style={{ gridTemplateColumns: `repeat(${columns}, 1fr)` }}
       >
         {panes.map((layers, nth) => (
@@ -124,8 +108,8 @@ export function Stage({ scene, position, go }: Props): JSX.Element {
             <Pane
               {...{ layers, split, size, camera }}
               outlines={outlinesOf(scene, layers, position.pixel, hovered)}
-              onPan={(panned) => chosen && setCamera(panned)}
-              onWheel={zoomBy}
+              onPan={lens.pan}
+              onWheel={lens.zoomAbout}
               onHover={setHovered}
               onPick={(pixel) => go({ pixel, tab: "pixel" })}
             />
@@ -202,8 +186,4 @@ function outlinesOf(scene: Scene, layers: Layer[], picked?: Point, hovered?: Poi
     { kind: "picked", rect: dot(picked) },
   ] as const;
   return outlines.flatMap(({ kind, rect }) => rect ? [{ kind, rect }] : []);
-}
-
-function grown({ x, y, width, height }: Rect, by: number): Rect {
-  return { x: x - by, y: y - by, width: width + 2 * by, height: height + 2 * by };
 }

@@ -7,7 +7,7 @@ import { budgetsFor, costsOf, type FrameCost } from "../compare/budgets.ts";
 import { nameFrame } from "../compare/outcome.ts";
 import { labelKey } from "../frames/frame.ts";
 import type { Finding } from "../rules/finding.ts";
-import { chartOf, columnOf } from "./chart.ts";
+import { chartOf, columnOf, type Series } from "./chart.ts";
 import { clamp, useSize } from "./hooks.ts";
 import type { Go } from "./position.ts";
 import type { Reels } from "./scene.ts";
@@ -24,10 +24,8 @@ interface Props {
   readonly differing?: readonly number[];
 }
 
-interface Track {
+interface Track extends Series {
   readonly name: string;
-  readonly values: readonly number[];
-  readonly budgets: readonly (number | undefined)[];
   format(value: number): string;
 }
 
@@ -47,7 +45,7 @@ export function Timeline(props: Props): JSX.Element {
   const drawn = Math.min(columns, tracks[0].values.length);
   const charts = useMemo(() => {
     const gap = width / drawn >= ROOMY_PX ? drawn / width : 0;
-    return tracks.map(({ values, budgets }) => chartOf(values, budgets, drawn, gap));
+    return tracks.map((track) => chartOf(track, drawn, gap));
   }, [tracks, width]);
   const differences = useMemo(() => {
     const marked = new Set(
@@ -68,7 +66,7 @@ export function Timeline(props: Props): JSX.Element {
         {tracks.map(({ name, format }, nth) => (
           <div key={name}>
             <b>{name}</b>
-            <span class="quiet">to {format(charts[nth].top)}</span>
+            <span class="quiet">to {format(Number(charts[nth].top.toPrecision(2)))}</span>
           </div>
         ))}
       </div>
@@ -102,7 +100,7 @@ export function Timeline(props: Props): JSX.Element {
         </div>
         {charts.map((chart, nth) => (
           <svg key={nth} class="track" viewBox={viewBox} preserveAspectRatio="none">
-            {(["within", "over", "cut", "budget"] as const).map((part) => (
+            {(["within", "over", "cut", "budget", "p95"] as const).map((part) => (
               <path key={part} class={part} d={chart[part]} />
             ))}
           </svg>
@@ -134,7 +132,8 @@ function tracksOf({ reels: { actual, expected }, expectations = {} }: Props): Tr
   const time = {
     name: "Time",
     values: costs.map(({ timeNs }) => timeNs),
-    budgets: budgets.map((budget) => budget?.time ?? budget?.p95),
+    budgets: budgets.map((budget) => budget?.time),
+    p95s: budgets.map((budget) => budget?.p95),
     format: (ns: number) => formatDuration(ns),
   };
   const bytes = {

@@ -24,10 +24,11 @@ export function Workbench(props: Props): JSX.Element {
 }
 
 async function openReels(subject: Subject): Promise<Reels> {
-  const { name, trace, options, reference, expectations = {} } = subject;
-  const actual = await Reel.open(name, trace!, options);
-  if (!reference) return { actual };
+  const { name, trace, options, reference, result, expectations = {} } = subject;
+  if (!reference) return { actual: await Reel.open(name, trace!, options) };
   const expected = await Reel.open(name, reference.trace);
+  const frame = result?.shown?.expectedFrame ?? result?.covered?.first ?? 0;
+  const actual = await Reel.open(name, trace!, options, { reel: expected, frame });
   const keptBits = keptBitsOf(expectations, expected.setup.display, reference.rotation, name);
   return { actual, expected, keptBits };
 }

@@ -1,0 +1,183 @@
+import assert from "assert";
+import { pathToFileURL } from "node:url";
+import { BLUE, CLEARED, dot, fill, GREEN, RED, window } from "../testing/logs.ts";
+import { TestProject } from "../testing/project.ts";
+import { browserTest, startServing, untilFrame } from "./testing/browser.ts";
+
+const MARKUP = "</script><img src=x><!--";
+
+/** Frame N has a red bar N + 1 pixels long. Frame 5 also draws twice at 100,200, and overruns. */
+const LOG = CLEARED + Array.from({ length: 40 }, (_, frame) => {
+  const more = `${fill(90, 190, 20, 20, GREEN)}${dot(100, 200, BLUE)}` +
+    `${window(0, 50, 1, 1)}cmd 2C\ndata ${RED} x2\n`;
+  return `${fill(0, 0, frame + 1, 8, RED)}${frame === 5 ? more : ""}frame ${MARKUP}\n`;
+}).join("");
+
+async function pointAt(page, name, x, y, width = 320) {
+  const box = await page.getByRole("img", { name, exact: true }).boundingBox();
+  const scale = box.width / width;
+  await page.mouse.move(box.x + (x + 0.5) * scale, box.y + (y + 0.5) * scale);
+}
+
+/** What a canvas holds at a pixel of the picture. */
+function colourOn(page, name, x, y, width = 320) {
+  return page.getByRole("img", { name, exact: true }).evaluate((canvas, [x, y, width]) => {
+    const factor = canvas.width / width;
+    const { data } = canvas.getContext("2d").getImageData(x * factor, y * factor, 1, 1);
+    return new Uint8Array(data).toHex();
+  }, [x, y, width]);
+}
+
+const until = (page, selector, hasText) => page.locator(selector, { hasText }).first().waitFor();
+
+Deno.test("view refuses to overwrite its input, and an ending that is not HTML", async () => {
+  using project = new TestProject();
+  project.write("log.html", LOG);
+  assert.match((await project.run("view log.html -o log.html")).text, /overwrite its own input/);
+  assert.match((await project.run("view log.html -o out.png")).text, /End it with \.html/);
+  assert.equal(project.read("log.html"), LOG);
+});
+
+browserTest("the viewer's file scrubs, steps and tells a pixel's history", async (tab) => {
+  const { page, errors } = tab;
+  using project = new TestProject();
+  project.write("a&amp;b.spi", LOG);
+  assert.equal((await project.run("view a&amp;b.spi -o out.html")).code, 0);
+  const requests = [];
+  page.on("request", (request) => requests.push(request.url()));
+  await page.goto(pathToFileURL(project.path("out.html")).href);
+  await untilFrame(page, 0);
+  assert.equal(await page.locator("h1").textContent(), "a&amp;b.spi");
+  assert.equal(await page.locator(".chip").textContent(), MARKUP);
+
+  const { x, y, width } = await page.getByRole("slider", { name: "Timeline" }).boundingBox();
+  await page.mouse.move(x + 2, y + 30);
+  await page.mouse.down();
+  await page.mouse.move(x + width * 20.5 / 40, y + 30, { steps: 6 });
+  await page.mouse.up();
+  await untilFrame(page, 20);
+  assert.equal(await colourOn(page, "Glass", 20, 3), "ff0000ff");
+  assert.equal(await colourOn(page, "Glass", 21, 3), "000000ff");
+  await page.keyboard.press("Shift+ArrowLeft");
+  await untilFrame(page, 10);
+
+  await pointAt(page, "Glass", 100, 200);
+  await until(page, ".probe", /100,200\s*#0000ff/);
+  await page.mouse.down();
+  await page.mouse.up();
+  await until(page, "[role=status]", "3 writes");
+  await page.getByRole("button", { name: /#000000 → #00ff00/ }).click();
+  await until(page, ".probe", "window 20x20 at 90,190");
+  assert.equal(await colourOn(page, "Glass", 100, 200), "00ff00ff");
+
+  await page.waitForURL(/frame=5.*command=27/);
+  await page.reload();
+  await until(page, ".probe", /100,200\s*#00ff00.*window 20x20/);
+  await page.keyboard.press("1");
+  await page.keyboard.press("ArrowDown");
+  await until(page, "[aria-current=true]", /#28\s*CASET\s*columns 100\.\.100/);
+  await page.keyboard.press("Escape");
+  await page.keyboard.press("o");
+  await until(page, ".legend", /\b1 overdrawn/);
+
+  await page.keyboard.press("End");
+  await page.getByRole("tab", { name: /Findings/ }).click();
+  await page.getByRole("link", { name: /frame 5, RAMWR #33/ }).click();
+  await until(page, ".probe", "window 0,50");
+  await page.getByRole("button", { name: "Play" }).click();
+  await untilFrame(page, 39);
+
+  assert.equal(await page.locator("img").count(), 0);
+  assert.deepEqual([errors, requests.filter((url) => !url.includes("out.html"))], [[], []]);
+  const blocked = await page.evaluate(() => fetch("data:,").then(() => false, () => true));
+  assert(blocked, "the policy lets the page load something");
+});
+
+browserTest("a failed verify's report opens at the first difference", async ({ page, errors }) => {
+  using project = new TestProject();
+  project.copyCases("asteroids-short", "aim");
+  Deno.removeSync(project.path("goldens/aim.golden"));
+  const { inputs, budgets } = JSON.parse(project.read("traces/asteroids-short.json"));
+  inputs[4].stick = [340, 900];
+  budgets.play.bytes = 3000;
+  const masks = [{ x: 0, y: 0, width: 10, height: 10 }];
+  project.editCase("asteroids-short", { inputs, budgets, masks });
+  const { shown, problems: [{ message, difference }] } =
+    JSON.parse((await project.run("verify --json")).stdout).cases[1];
+  const { x, y, expected, actual } = difference.firstWrongPixel;
+
+  await page.goto(pathToFileURL(project.path(".spiglass/report.html")).href);
+  await untilFrame(page, shown.actualFrame);
+  await until(page, ".verdict", message);
+  await until(page, "figcaption", `Difference · ${difference.pixels} pixels`);
+  const colours = ["Expected", "Actual", "Difference"].map((one) => colourOn(page, one, x, y, 480));
+  const wanted = [expected, actual, "#ff00ff"].map((colour) => `${colour.slice(1)}ff`);
+  assert.deepEqual(await Promise.all(colours), wanted);
+  assert.equal(await colourOn(page, "Difference", 5, 5, 480), "203050ff");
+  for (const part of [".track .over", ".track .budget", ".differs"]) {
+    assert.match(await page.locator(part).last().getAttribute("d"), /^M/);
+  }
+
+  await page.getByRole("button", { name: "Slider" }).click();
+  await page.getByRole("slider", { name: /Expected on the left/ }).fill("0.25");
+  assert.match(await page.locator(".layer").last().getAttribute("style"), /25%/);
+  await page.getByRole("button", { name: "Next difference" }).click();
+  await untilFrame(page, shown.actualFrame + 1);
+  await page.getByRole("link", { name: /^aim/ }).click();
+  await until(page, ".verdict", "There is no golden");
+  assert.deepEqual(errors, []);
+});
+
+browserTest("view serves a case with its budgets", async ({ page, errors }) => {
+  using project = new TestProject();
+  project.copyCases("asteroids-short");
+  await using server = await startServing(project.root, ["view", "asteroids-short"]);
+  await page.goto(`${server.url}#frame=9999&command=x&pixel=9999,1`);
+  await untilFrame(page, 42);
+  await page.getByRole("slider", { name: "Timeline" }).hover();
+  await until(page, ".tip", /of 74\.1ms.*of 5,310 B/);
+  assert.deepEqual(errors, []);
+});
+
+browserTest("a game is played, saved and verified", async ({ page, errors }) => {
+  using project = new TestProject();
+  await using server = await startServing(project.root, ["play", "asteroids", "--seed", "7"]);
+  await page.addInitScript(() => {
+    const { setValueAtTime } = AudioParam.prototype;
+    globalThis.heard = [];
+    AudioParam.prototype.setValueAtTime = function (value, time) {
+      heard.push(value);
+      return setValueAtTime.call(this, value, time);
+    };
+  });
+  const ticksLater = async (count) => {
+    const tick = Number(await page.locator("main").getAttribute("data-tick")) + count;
+    await page.waitForFunction((tick) => document.querySelector("main").dataset.tick >= tick, tick);
+  };
+  await page.goto(server.url);
+  await page.getByLabel("Speed").selectOption("4");
+  await page.locator("[data-label=menu]").waitFor();
+  await page.keyboard.press("c");
+  await page.locator("[data-label=play]").waitFor();
+  await page.keyboard.press("ArrowLeft");
+  await page.getByRole("button", { name: /fire/ }).click();
+  await ticksLater(3);
+  await page.getByRole("img", { name: "Stick" }).click({ position: { x: 48, y: 10 } });
+  await ticksLater(3);
+  await page.getByLabel("Case name").fill("my game");
+  await page.getByRole("button", { name: "Save case" }).click();
+  await until(page, "[role=status]", "Saved.");
+  assert(await page.evaluate(() => heard.some((hz) => hz > 100)), "no tone sounded");
+
+  const { source, inputs } = JSON.parse(project.read("traces/my game.json"));
+  assert.equal(source.seed, 7);
+  assert.deepEqual(inputs.flatMap(({ press }) => press ?? []), ["C", "B"]);
+  const sticks = inputs.flatMap(({ stick }) => stick ? [stick] : []);
+  assert.deepEqual(sticks[0], [0, 512]);
+  assert(sticks.some(([, y]) => y > 850));
+  const { code, stdout } = await project.run("verify --json");
+  assert.equal(code, 0);
+  const { frames } = JSON.parse(stdout).cases[0].actual;
+  await until(page, "[role=status]", `the same ${frames} frames`);
+  assert.deepEqual(errors, []);
+});
