@@ -2,9 +2,8 @@ import { formatCount, NS_PER_MS, plural } from "../basics/units.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { UNKNOWN } from "../panel/colour.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
-import { describeMadctl } from "../panel/describe.ts";
-import { BGR, DISPON, MADCTL, SLPOUT, SWRESET, VSCRDEF, VSCRSADD } from "../panel/opcodes.ts";
-import { isLit, UNSET } from "../panel/registers.ts";
+import { DISPON, SLPOUT, SWRESET, VSCRDEF, VSCRSADD } from "../panel/opcodes.ts";
+import { isLit } from "../panel/registers.ts";
 import type { Place } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 import type { WriteRules } from "./write_rules.ts";
@@ -18,13 +17,7 @@ export class GlassRules {
   #wasLit: boolean;
   #commandsAtReset = 0;
   #unwrittenWhenLit: { count: number; place: Place } | undefined;
-  #madctlPlace: Place | undefined;
-  /** The MADCTL before the present one, if it drew on lit glass with the other colour order. */
-  #madctlOfOtherOrder: number | undefined;
-  #lastMadctl = { value: 0, pixelsWritten: 0 };
   #scrollPlace: Place | undefined;
-  #orientationIsReported = false;
-  #judgedModes = "";
 
   constructor(
     private readonly decoder: Decoder,
@@ -39,13 +32,12 @@ export class GlassRules {
     this.#sawReset = true;
     this.#wasLit = false;
     this.#commandsAtReset = this.decoder.panel.registers.commands;
-    this.writes.pixelsWritten = this.#lastMadctl.pixelsWritten = 0;
+    this.writes.pixelsWritten = 0;
   }
 
   command({ opcode }: CommandRecord): void {
     const { modes } = this.decoder.panel.registers;
     if (opcode === SWRESET) this.reset();
-    else if (opcode === MADCTL) this.#noteMadctl(modes.madctl);
     else if (opcode === VSCRDEF || opcode === VSCRSADD) this.#scrollPlace = this.ledger.here();
     else if ((opcode === DISPON || opcode === SLPOUT) && isLit(modes) && !this.#wasLit) {
       this.#wasLit = true;
@@ -55,68 +47,12 @@ export class GlassRules {
 
   frame(): void {
     if (this.#scrollPlace) this.#checkScrolling(this.#scrollPlace);
-    this.#checkOrientation(false);
   }
 
   end(): void {
-    this.#checkOrientation(true);
     if (this.decoder.panel.registers.bytes === 0 && !this.#sawReset) return;
     if (this.#wasLit) this.#checkUnwritten();
     else this.#reportNeverShown();
-  }
-
-  #noteMadctl(value: number): void {
-    const last = this.#lastMadctl;
-    const { pixelsWritten } = this.writes;
-    const drewWithLast = this.#wasLit && this.#madctlPlace && pixelsWritten > last.pixelsWritten;
-    if ((value ^ last.value) & BGR && drewWithLast) this.#madctlOfOtherOrder = last.value;
-    this.#madctlPlace = this.ledger.here();
-    this.#lastMadctl = { value, pixelsWritten };
-  }
-
-  #checkOrientation(isLast: boolean): void {
-    const { glass, panel: { display: { spec }, registers: { modes }, writer, modesVersion } } =
-      this.decoder;
-    const { drawnMadctl } = writer.pointer;
-    if (this.#orientationIsReported || drawnMadctl === UNSET || !isLit(modes)) return;
-    const judged = `${modesVersion} ${drawnMadctl}`;
-    if (judged === this.#judgedModes && !isLast) return;
-    const isMirrored = glass.isMirrored;
-    const isSwapped = glass.scan.swapsRedAndBlue;
-    const otherOrder = this.#madctlOfOtherOrder;
-    if (!isMirrored && !isSwapped && otherOrder === undefined) {
-      this.#judgedModes = judged;
-      return;
-    }
-    // Drivers often clear the screen before they set their rotation.
-    if (!isLast && glass.pixels.every((pixel) => pixel === glass.pixels[0])) return;
-    this.#orientationIsReported = true;
-    const madctl = `MADCTL ${describeMadctl(modes.madctl)}`;
-    const report = (isStated: boolean, message: string, remedy: string): void => {
-      const doubt = isStated ? "" : " If your module is wired otherwise, state it with --module.";
-      const particulars = { message, remedy: remedy + doubt, place: this.#madctlPlace };
-      this.ledger.add("orientation", isStated ? "error" : "warning", () => particulars, message);
-    };
-    if (isMirrored) {
-      const isStated = (spec.module ?? spec.mirrored) !== undefined;
-      report(
-        isStated,
-        `${madctl} mirrors the picture.`,
-        "Flip its MX bit (40) or its MY bit (80).",
-      );
-    }
-    const change = otherOrder === undefined
-      ? ""
-      : ` The colour order changed with the rotation: before, it was ${
-        describeMadctl(otherOrder)
-      }.`;
-    const remedy = "Flip its BGR bit (08), and keep that bit the same in every rotation.";
-    if (isSwapped) {
-      const isStated = (spec.module ?? spec.colourOrder) !== undefined;
-      report(isStated, `${madctl} swaps red and blue.${change}`, remedy);
-    } else if (change) {
-      report(false, `${madctl} may recolour what was drawn before it.${change}`, "Set BGR once.");
-    }
   }
 
   #checkScrolling(place: Place): void {

@@ -6,6 +6,7 @@ import { CommandRules } from "./command_rules.ts";
 import type { RuleName, RuleReport } from "./finding.ts";
 import { GlassRules } from "./glass_rules.ts";
 import { Ledger } from "./ledger.ts";
+import { OrientationRules } from "./orientation_rules.ts";
 import { WaitRules } from "./wait_rules.ts";
 import { WireRules } from "./wire_rules.ts";
 import { WriteRules } from "./write_rules.ts";
@@ -22,6 +23,7 @@ export class Rules implements Observer {
   readonly #commands: CommandRules;
   readonly #writes: WriteRules;
   readonly #glass: GlassRules;
+  readonly #orientation: OrientationRules;
   #hasDrawn = false;
 
   /** Starts watching `decoder`. */
@@ -33,6 +35,7 @@ export class Rules implements Observer {
     this.#commands = new CommandRules(decoder, ledger);
     this.#writes = new WriteRules(decoder, ledger);
     this.#glass = new GlassRules(decoder, ledger, this.#writes);
+    this.#orientation = new OrientationRules(decoder, ledger, this.#writes);
     decoder.observe(this);
   }
 
@@ -48,6 +51,7 @@ export class Rules implements Observer {
       this.#writes.settleDoubt();
       this.#commands.other(command);
       this.#glass.command(command);
+      this.#orientation.command(command);
       return this.#waits.command(command);
     }
     if (this.#waits.wait) this.#waits.command(command);
@@ -63,15 +67,26 @@ export class Rules implements Observer {
     this.#hasDrawn ||= this.#writes.pixelsWritten > 0;
     if (!this.#hasDrawn) this.#ledger.keepOnly(LASTING);
     this.#glass.reset();
+    this.#orientation.reset();
   }
 
   frame(): void {
     this.#writes.frame();
     this.#glass.frame();
+    this.#orientation.frame();
   }
 
   end(): void {
-    for (const part of [this.#waits, this.#commands, this.#writes, this.#glass, this.#wire]) {
+    for (
+      const part of [
+        this.#waits,
+        this.#commands,
+        this.#writes,
+        this.#glass,
+        this.#orientation,
+        this.#wire,
+      ]
+    ) {
       part.end();
     }
   }

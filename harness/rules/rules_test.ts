@@ -18,6 +18,20 @@ async function captured(third, options = {}, probe = {}) {
 // Each: the fault, its finding, what that must say, the faulty input, and its clean twin.
 const FAULTS = [
   [
+    "MADCTL not sent again after SWRESET",
+    "orientation warning",
+    /surviving SWRESET/,
+    `${CLEARED}cmd 01\nwait 120ms\ncmd 11\nwait 120ms\ncmd 29\n${dot(0, 0, RED)}`,
+    CLEARED + CLEARED.replace("reset", "cmd 01"),
+  ],
+  [
+    "RAMWRC after a new window",
+    "stray-data warning",
+    /address is undefined/,
+    `${CLEARED}${window(0, 0, 2, 1)}cmd 3C ${RED}`,
+    `${CLEARED}${window(0, 0, 2, 1)}cmd 2C\ncmd 3C ${RED}`,
+  ],
+  [
     "16-bit pixels for an ILI9488",
     "pixel-format error",
     /16-bit.*COLMOD 66 and 3 bytes a pixel/,

@@ -62,6 +62,7 @@ export class WriteRules {
       this.#bytes = this.#pixels = 0;
     }
     if (command.dataBytes === 0 || !isWritable(pointer)) return;
+    if (command.opcode !== RAMWR) this.#checkContinuation();
     if (modesVersion !== this.#modesVersion) this.#followDepth();
     this.#doubt = undefined;
     this.#bytes += command.dataBytes;
@@ -89,6 +90,18 @@ export class WriteRules {
   end(): void {
     this.settleDoubt();
     this.#garbled.end();
+  }
+
+  #checkContinuation(): void {
+    const { registers: { window }, writer: { pointer } } = this.decoder.panel;
+    const isSame = window.columnStart === pointer.columnStart &&
+      window.pageStart === pointer.pageStart &&
+      window.columnEnd === pointer.columnEnd && window.pageEnd === pointer.pageEnd;
+    if (isSame) return;
+    this.ledger.add("stray-data", "warning", () => ({
+      message: "RAMWRC follows a new window with no RAMWR between, so its address is undefined.",
+      remedy: "Start each new window with RAMWR (2C).",
+    }), "continuation");
   }
 
   #followDepth(): void {

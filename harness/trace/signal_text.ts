@@ -23,11 +23,6 @@ function counted<T>(text: string, max: number, make: (count: number) => T): T | 
   return value === undefined ? undefined : make(value);
 }
 
-/** JSON with no `#` in it, since that would start a comment. */
-export function toCommentSafeJson(value: unknown): string {
-  return JSON.stringify(value).replaceAll("#", "\\u0023");
-}
-
 function readLabel(rest: string): unknown {
   try {
     return rest.startsWith('"') ? JSON.parse(rest) : rest || DEFAULT_LABEL;
@@ -45,7 +40,7 @@ const SPELLINGS: { readonly [Kind in BusSignal["kind"]]: Spelling<Kind> } = {
   },
   "frame": {
     example: "frame menu",
-    write: ({ label }) => /^[\w-]+$/.test(label) ? label : toCommentSafeJson(label),
+    write: ({ label }) => /^[\w-]+$/.test(label) ? label : JSON.stringify(label),
     read: (rest) => {
       const label = readLabel(rest);
       return isLabel(label) ? { kind: "frame", label } : undefined;

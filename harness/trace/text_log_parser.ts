@@ -11,10 +11,20 @@ export const HEADER_WORDS: readonly string[] = ["display", "header"];
 const WORDS = ["cmd", "data", "wait", ...SIGNAL_WORDS, ...HEADER_WORDS];
 const REPEAT_SLICE_BYTES = 1 << 19;
 
+/** The first `#` that is not inside double quotes. */
+function commentStart(line: string): number {
+  let isQuoted = false;
+  for (let at = 0; at < line.length; at++) {
+    if (line[at] === "#" && !isQuoted) return at;
+    if (line[at] === '"') isQuoted = !isQuoted;
+    else if (line[at] === "\\" && isQuoted) at++;
+  }
+  return line.length;
+}
+
 /** A line without its comment, and without the separators that a spreadsheet leaves at its end. */
 export function statementOf(line: string): string {
-  const comment = line.indexOf("#");
-  const statement = (comment < 0 ? line : line.slice(0, comment)).trim();
+  const statement = (line.includes("#") ? line.slice(0, commentStart(line)) : line).trim();
   let end = statement.length;
   while (end > 0 && ",; \t".includes(statement[end - 1])) end--;
   return statement.slice(0, end);

@@ -3,7 +3,7 @@ import { type BatchVisitor, visitBatch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
 import type { BusHeader, Recording } from "../bus/recording.ts";
 import { storedHeader } from "./header_schema.ts";
-import { toCommentSafeJson, writeSignal } from "./signal_text.ts";
+import { writeSignal } from "./signal_text.ts";
 
 const BYTES_A_LINE = 24;
 const SHORTEST_REPEAT_BYTES = 18;
@@ -27,7 +27,7 @@ function headerLines(header: BusHeader): string {
   const { display, ...rest } = storedHeader(header);
   const settings = Object.entries(display ?? {}).filter(([, value]) => value !== undefined);
   const words = settings.map(([key, value]) => `${key}=${String(value).replace(/[^\w,-]/g, "_")}`);
-  return `header ${toCommentSafeJson(rest)}\n${words.length ? `display ${words.join(" ")}\n` : ""}`;
+  return `header ${JSON.stringify(rest)}\n${words.length ? `display ${words.join(" ")}\n` : ""}`;
 }
 
 class LineWriter implements BatchVisitor {

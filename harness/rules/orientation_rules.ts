@@ -1,0 +1,121 @@
+import type { Decoder } from "../frames/decoder.ts";
+import type { CommandRecord } from "../panel/command_record.ts";
+import { describeMadctl } from "../panel/describe.ts";
+import { BGR, MADCTL, SWRESET } from "../panel/opcodes.ts";
+import { isLit, UNSET } from "../panel/registers.ts";
+import type { Place } from "./finding.ts";
+import type { Ledger } from "./ledger.ts";
+import type { WriteRules } from "./write_rules.ts";
+
+/** The `orientation` rule. */
+export class OrientationRules {
+  #madctlPlace: Place | undefined;
+  /** The MADCTL before the present one, if it drew on lit glass with the other colour order. */
+  #madctlOfOtherOrder: number | undefined;
+  #lastMadctl = { value: 0, pixelsWritten: 0 };
+  /** Of a SWRESET that may or may not have cleared MADCTL, until MADCTL is sent again. */
+  #softResetPlace: Place | undefined;
+  #orientationIsReported = false;
+  #judgedModes = "";
+
+  constructor(
+    private readonly decoder: Decoder,
+    private readonly ledger: Ledger,
+    private readonly writes: WriteRules,
+  ) {}
+
+  reset(): void {
+    this.#softResetPlace = undefined;
+    this.#lastMadctl.pixelsWritten = 0;
+  }
+
+  command({ opcode }: CommandRecord): void {
+    const { madctl } = this.decoder.panel.registers.modes;
+    if (opcode === SWRESET) this.#noteSoftReset(madctl);
+    else if (opcode === MADCTL) this.#noteMadctl(madctl);
+  }
+
+  frame(): void {
+    this.#checkKeptMadctl();
+    this.#checkOrientation(false);
+  }
+
+  end(): void {
+    this.#checkKeptMadctl();
+    this.#checkOrientation(true);
+  }
+
+  #noteSoftReset(madctl: number): void {
+    this.reset();
+    const isInDoubt = madctl !== 0 && !this.decoder.setup.display.controller.softResetKeepsMemory;
+    if (isInDoubt) this.#softResetPlace = this.ledger.here();
+  }
+
+  #checkKeptMadctl(): void {
+    const place = this.#softResetPlace;
+    if (!place || this.writes.pixelsWritten === 0) return;
+    this.#softResetPlace = undefined;
+    this.ledger.add("orientation", "warning", () => ({
+      message:
+        "The picture relies on MADCTL surviving SWRESET, on which the datasheet says both yes and no.",
+      remedy: "Send MADCTL again after SWRESET.",
+      place,
+    }), "kept");
+  }
+
+  #noteMadctl(value: number): void {
+    this.#softResetPlace = undefined;
+    const last = this.#lastMadctl;
+    const { pixelsWritten } = this.writes;
+    const drewWithLast = isLit(this.decoder.panel.registers.modes) && this.#madctlPlace &&
+      pixelsWritten > last.pixelsWritten;
+    if ((value ^ last.value) & BGR && drewWithLast) this.#madctlOfOtherOrder = last.value;
+    this.#madctlPlace = this.ledger.here();
+    this.#lastMadctl = { value, pixelsWritten };
+  }
+
+  #checkOrientation(isLast: boolean): void {
+    const { glass, panel: { display: { spec }, registers: { modes }, writer, modesVersion } } =
+      this.decoder;
+    const { drawnMadctl } = writer.pointer;
+    if (this.#orientationIsReported || drawnMadctl === UNSET || !isLit(modes)) return;
+    const judged = `${modesVersion} ${drawnMadctl}`;
+    if (judged === this.#judgedModes && !isLast) return;
+    const isMirrored = glass.isMirrored;
+    const isSwapped = glass.scan.swapsRedAndBlue;
+    const otherOrder = this.#madctlOfOtherOrder;
+    if (!isMirrored && !isSwapped && otherOrder === undefined) {
+      this.#judgedModes = judged;
+      return;
+    }
+    // Drivers often clear the screen before they set their rotation.
+    if (!isLast && glass.pixels.every((pixel) => pixel === glass.pixels[0])) return;
+    this.#orientationIsReported = true;
+    const madctl = `MADCTL ${describeMadctl(modes.madctl)}`;
+    const report = (isStated: boolean, message: string, remedy: string): void => {
+      const doubt = isStated ? "" : " If your module is wired otherwise, state it with --module.";
+      const particulars = { message, remedy: remedy + doubt, place: this.#madctlPlace };
+      this.ledger.add("orientation", isStated ? "error" : "warning", () => particulars, message);
+    };
+    if (isMirrored) {
+      const isStated = (spec.module ?? spec.mirrored) !== undefined;
+      report(
+        isStated,
+        `${madctl} mirrors the picture.`,
+        "Flip its MX bit (40) or its MY bit (80).",
+      );
+    }
+    const change = otherOrder === undefined
+      ? ""
+      : ` The colour order changed with the rotation: before, it was ${
+        describeMadctl(otherOrder)
+      }.`;
+    const remedy = "Flip its BGR bit (08), and keep that bit the same in every rotation.";
+    if (isSwapped) {
+      const isStated = (spec.module ?? spec.colourOrder) !== undefined;
+      report(isStated, `${madctl} swaps red and blue.${change}`, remedy);
+    } else if (change) {
+      report(false, `${madctl} may recolour what was drawn before it.${change}`, "Set BGR once.");
+    }
+  }
+}
