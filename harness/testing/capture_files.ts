@@ -1,6 +1,7 @@
 // Writes probed samples as each analyser would, from the formats' descriptions.
 
 import { Uint8ArrayReader, Uint8ArrayWriter, ZipWriter } from "@zip.js/zip.js";
+import { bytesOf } from "../basics/hash.ts";
 import { joinBytes, memorySource, type Source } from "../basics/source.ts";
 import type { Probed } from "./bench_bus.ts";
 
@@ -13,7 +14,11 @@ export function rowsOf({ samples, names }: Probed): { at: number; levels: number
 
 /** The samples at which a channel flips. */
 function togglesOf({ samples }: Probed, bit: number): number[] {
-  return [...samples.keys()].filter((at) => at > 0 && (samples[at] ^ samples[at - 1]) >> bit & 1);
+  const toggles: number[] = [];
+  for (let at = 1; at < samples.length; at++) {
+    if ((samples[at] ^ samples[at - 1]) >> bit & 1) toggles.push(at);
+  }
+  return toggles;
 }
 
 export async function zipOf(
@@ -61,7 +66,14 @@ export function saleaeBinary(probed: Probed, version: 0 | 1): Source[] {
     const level = u32(samples[0] >> bit & 1);
     const start = version === 0 ? [level] : [u64(1), level, f64(sampleHz)];
     const span = f64(seconds(0), seconds(samples.length));
-    const parts = [MAGIC, u32(version, 0), ...start, span, u64(times.length), f64(...times)];
+    const parts = [
+      MAGIC,
+      u32(version, 0),
+      ...start,
+      span,
+      u64(times.length),
+      bytesOf(Float64Array.from(times)),
+    ];
     return memorySource(`export/digital_${bit}.bin`, joinBytes(parts));
   });
 }

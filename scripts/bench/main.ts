@@ -1,0 +1,23 @@
+// Prints the tables of docs/performance.md. Name parts to run just those.
+
+import { cpus } from "node:os";
+import { benchBrowser, benchCommands, benchReplay } from "./commands.ts";
+import { benchCaptures, benchGrowth, benchTraces } from "./decoding.ts";
+import { FOLDER } from "./files.ts";
+
+const PARTS: Readonly<Record<string, () => Promise<void>>> = {
+  replay: benchReplay,
+  commands: benchCommands,
+  traces: benchTraces,
+  captures: benchCaptures,
+  growth: benchGrowth,
+  viewer: benchBrowser,
+};
+
+if (!Deno.args.every((part) => Object.hasOwn(PARTS, part))) {
+  console.error(`The parts are ${Object.keys(PARTS).join(", ")}.`);
+  Deno.exit(2);
+}
+Deno.mkdirSync(FOLDER, { recursive: true });
+console.log(`${cpus().length} cores, ${Deno.build.arch}, Deno ${Deno.version.deno}`);
+for (const part of Deno.args.length > 0 ? Deno.args : Object.keys(PARTS)) await PARTS[part]();
