@@ -1,9 +1,10 @@
 import assert from "assert";
 import * as fc from "fast-check";
+import { join } from "node:path";
 import { collectBytes, memorySource } from "../basics/source.ts";
-import { builtInProgram } from "../replay/built_in.ts";
-import { replayRecording } from "../replay/replay.ts";
+import { fileSource } from "../host/file_source.ts";
 import { CLEARED, dot, fill, GREEN, logOf, RED, window } from "../testing/logs.ts";
+import { REPOSITORY } from "../testing/project.ts";
 import { openTrace, writeTrace } from "../trace/trace_file.ts";
 import { Decoder } from "./decoder.ts";
 import { playAll, preparePlayback } from "./playback.ts";
@@ -31,8 +32,8 @@ async function assertJump(seeker, frames, index) {
 }
 
 Deno.test("any jump in a game equals playing from the start", async () => {
-  const run = { ticks: 600, inputs: [{ tick: 1, press: "C" }] };
-  const { seeker, frames } = await seekerOf(replayRecording(builtInProgram("asteroids", ""), run));
+  const game = await openTrace(fileSource(join(REPOSITORY, "traces/asteroids-long-game.trace")));
+  const { seeker, frames } = await seekerOf(game);
   await assertJump(seeker, frames, 70);
   assert.deepEqual(await survey(seeker), frames);
   assert(seeker.checkpointCount > 3);

@@ -78,7 +78,7 @@ browserTest("the viewer's file scrubs, steps and tells a pixel's history", async
   await until(page, "[aria-current=true]", /#28\s*CASET\s*columns 100\.\.100/);
   await page.keyboard.press("Escape");
   await page.keyboard.press("o");
-  await until(page, ".legend", /\b1 overdrawn/);
+  await until(page, ".legend > span", /^1 overdrawn/);
 
   await page.keyboard.press("End");
   await page.getByRole("tab", { name: /Findings/ }).click();
@@ -125,6 +125,24 @@ browserTest("a failed verify's report opens at the first difference", async ({ p
   await untilFrame(page, shown.actualFrame + 1);
   await page.getByRole("link", { name: /^aim/ }).click();
   await until(page, ".verdict", "There is no golden");
+  assert.deepEqual(errors, []);
+});
+
+browserTest("a capture's report opens in the middle of a frame", async ({ page, errors }) => {
+  using project = new TestProject();
+  const game = (colour) =>
+    `${CLEARED}frame\nwait 200ms\n${fill(0, 0, 9, 9, RED)}frame\n${fill(20, 0, 9, 9, RED)}` +
+    `${fill(40, 0, 2, 3, colour)}frame\n${fill(60, 0, 90, 90, RED)}frame\n`;
+  project.write("good.spi", game(GREEN));
+  project.write("bad.spi", game(BLUE).replaceAll("frame\n", ""));
+  await project.run("record game --capture good.spi");
+  assert.equal((await project.run("verify game --capture bad.spi")).code, 1);
+  await page.goto(pathToFileURL(project.path(".spiglass/report.html")).href);
+  await untilFrame(page, 1);
+  await until(page, ".panes", /Expected · frame 2.*Actual · frame 1, at.*Difference · 6 pixels/);
+  assert.equal(await colourOn(page, "Actual", 60, 0), "000000ff");
+  await page.keyboard.press("Home");
+  await until(page, ".panes", /Expected · frame 0.*Difference · none/);
   assert.deepEqual(errors, []);
 });
 

@@ -23,3 +23,8 @@ export interface ViewerData {
   /** Given in a failure report. `omitted` counts the failures that it had no room for. */
   readonly run?: { readonly summary: string; readonly omitted: number };
 }
+
+/** Whether the failing run was aligned by its pictures, so that its frames have their own numbers. */
+export function isAligned({ actual, shown, covered, differingFrames }: CaseResult): boolean {
+  return !differingFrames && (actual?.timing === "measured" || Boolean(shown ?? covered));
+}

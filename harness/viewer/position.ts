@@ -2,7 +2,7 @@
 
 import { useEffect, useState } from "preact/hooks";
 import type { Moment, Point } from "./inspector.ts";
-import type { Subject } from "./page_data.ts";
+import { isAligned, type Subject } from "./page_data.ts";
 
 export const MODES = ["side-by-side", "slider", "expected", "actual", "difference"] as const;
 export const TABS = ["commands", "findings", "pixel", "about"] as const;
@@ -37,7 +37,9 @@ export function openingPosition({ name, result, trace }: Subject): Position {
     const finding = findings.find(({ severity }) => severity === "error");
     const ahead = result.covered?.first;
     if (ahead) return { case: name, frame: 0, ahead, mode: "actual" };
-    if (blamed !== undefined) return { case: name, frame: blamed, mode: "actual" };
+    if (blamed !== undefined && !isAligned(result)) {
+      return { case: name, frame: blamed, mode: "actual" };
+    }
     const frame = finding?.frame ?? Math.max(0, (actual?.frames ?? 0) - 1);
     const tab = finding && "findings";
     return { case: name, frame, command: finding?.command?.index, tab, mode: "actual" };
@@ -46,8 +48,7 @@ export function openingPosition({ name, result, trace }: Subject): Position {
   return {
     case: name,
     frame: shown.actualFrame,
-    // A replay is compared at the ends of its frames, and has its differing ones listed.
-    bytes: result.differingFrames ? undefined : shown.actualBytes,
+    bytes: isAligned(result) ? shown.actualBytes : undefined,
     ahead: shown.expectedFrame - shown.actualFrame || undefined,
     pixel: wrong && { x: wrong.x, y: wrong.y },
     tab: wrong && "pixel",

@@ -15,6 +15,8 @@ import { Inspector, type Question, type Sight } from "./inspector.ts";
 const NEAR_FRAMES = 32;
 /** How long background work may keep the page from answering. */
 const SLICE_MS = 25;
+/** How often its progress is worth drawing. */
+const PROGRESS_MS = 250;
 
 /** Lets the page draw and answer. A timer would crawl in a hidden tab. */
 function breathe(): Promise<void> {
@@ -55,16 +57,19 @@ export class Reel {
     return this.seeker.playback.setup;
   }
 
-  /** Lists the frames, checks the rules and leaves checkpoints. It yields whenever it pauses. */
+  /** Lists the frames, checks the rules and leaves checkpoints. It yields now and then. */
   async *survey(allowed?: readonly RuleName[]): AsyncGenerator<void, void> {
     const decoder = new Decoder(this.setup);
     const rules = new Rules(decoder);
-    let pauseAtMs = 0;
+    let [pauseAtMs, tellAtMs] = [0, 0];
     for await (const frames of this.seeker.survey(decoder)) {
       for (const frame of frames) this.frameCount = this.frames.push(frame);
       if (performance.now() < pauseAtMs) continue;
-      yield await breathe();
+      await breathe();
       pauseAtMs = performance.now() + SLICE_MS;
+      if (pauseAtMs < tellAtMs) continue;
+      tellAtMs = pauseAtMs + PROGRESS_MS;
+      yield;
     }
     this.#addTail(decoder);
     this.rules = rules.report(allowed);

@@ -43,7 +43,9 @@ export async function sceneAt(reels: Reels, position: Position): Promise<Scene> 
   const sight = await reels.actual.look({ ...position, frame, rotation: expected?.rotation });
   const turn = new Turn(sight.image, sight.rotation);
   const actual = turned(sight.image, sight.rotation);
-  const window = sight.window && turnedRect(sight.window, sight.image.width, turn);
+  // At a capture's difference, the outline would hide what the reader came to see.
+  const shown = position.bytes === undefined ? sight.window : undefined;
+  const window = shown && turnedRect(shown, sight.image.width, turn);
   const comparison = expected && compare(expected, actual, comparedBits(reels, sight.image));
   return { position, sight, turn, actual, window, comparison };
 }

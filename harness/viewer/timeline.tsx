@@ -39,9 +39,7 @@ export function Timeline(props: Props): JSX.Element {
   const { width } = useSize(plot);
   const [hovered, setHovered] = useState<number>();
   const columns = clamp(frames.length, 0, Math.max(1, width >> 1));
-  // During the survey, a redraw for each few frames would cost more than the survey itself.
-  const progress = reels.actual.rules ? -1 : Math.round(Math.log2(count) * 2);
-  const tracks = useMemo(() => tracksOf(props), [progress, reels.expected?.rules]);
+  const tracks = useMemo(() => tracksOf(props), [frames.length, reels.expected?.rules]);
   const drawn = Math.min(columns, tracks[0].values.length);
   const charts = useMemo(() => {
     const gap = width / drawn >= ROOMY_PX ? drawn / width : 0;

@@ -3,7 +3,7 @@ import type { CaseResult } from "../compare/case_result.ts";
 import type { Problem } from "../compare/outcome.ts";
 import { sizeOf } from "../report/results_text.ts";
 import { Findings, Link } from "./findings.tsx";
-import type { Subject } from "./page_data.ts";
+import { isAligned, type Subject } from "./page_data.ts";
 import { type Go, openingPosition, type Position } from "./position.ts";
 
 interface Props {
@@ -21,7 +21,8 @@ export function Verdict({ subject, result, position, go }: Props): JSX.Element {
     if (kind === "rule") return { tab: "findings" };
     if (frame === undefined) return undefined;
     const isShown = result.shown && problems.findIndex((one) => one.frame !== undefined) === nth;
-    return isShown ? openingPosition(subject) : { frame };
+    if (isShown) return openingPosition(subject);
+    return isAligned(result) ? undefined : { frame };
   };
   return (
     <section class={subject.trace ? "verdict" : "verdict alone"} aria-label="Why it failed">

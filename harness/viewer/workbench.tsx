@@ -1,7 +1,7 @@
 import type { JSX } from "preact";
 import { keptBitsOf } from "../compare/selection.ts";
 import { useJob, useLatest } from "./hooks.ts";
-import type { Subject } from "./page_data.ts";
+import { isAligned, type Subject } from "./page_data.ts";
 import type { Go, Position } from "./position.ts";
 import { Reel } from "./reel.ts";
 import { type Reels, sceneAt } from "./scene.ts";
@@ -33,24 +33,46 @@ async function openReels(subject: Subject): Promise<Reels> {
   return { actual, expected, keptBits };
 }
 
-function Bench({ subject, position, go, reels }: Props & { reels: Reels }): JSX.Element {
+/** Beside a capture's frame goes the golden's equal one, or else the one that it failed on. */
+function pairing(go: Go, { actual, expected }: Reels, failedOn: number | undefined): Go {
+  return (change) => {
+    const { frame } = change;
+    if (frame === undefined) return go(change);
+    const equal = expected!.frames.find(({ hash }) => hash === actual.frames[frame]?.hash);
+    go({ ahead: (equal?.index ?? failedOn ?? frame) - frame || undefined, ...change });
+  };
+}
+
+function Bench({ subject, position, go: goTo, reels }: Props & { reels: Reels }): JSX.Element {
   const { actual: reel, expected } = reels;
   const { result, expectations } = subject;
-  const survey = useJob(async function* () {
-    yield* reel.survey(expectations?.allow);
-    if (expected) yield* expected.survey();
-  }, []);
+  const go = result && isAligned(result) ? pairing(goTo, reels, result.shown?.expectedFrame) : goTo;
   const { frame, command, bytes, ahead, pixel } = position;
   const scene = useLatest(
     () => sceneAt(reels, position),
-    [frame, command, bytes, ahead, pixel?.x, pixel?.y, survey.isDone],
+    [
+      frame,
+      command,
+      bytes,
+      ahead,
+      pixel?.x,
+      pixel?.y,
+      Boolean(reel.rules),
+      Boolean(expected?.rules),
+    ],
   );
+  // The first picture comes first.
+  useJob(async function* () {
+    if (!scene) return;
+    yield* reel.survey(expectations?.allow);
+    if (expected) yield* expected.survey();
+  }, [Boolean(scene)]);
   if (!scene) return <p class="empty">Playing up to frame {frame}…</p>;
   const findings = result?.findings ?? reel.rules?.findings;
   const differing = result?.differingFrames ?? (result?.shown && [result.shown.actualFrame]);
   const notes = [...subject.notes ?? [], ...result?.notes ?? []];
   return (
-    <div class="bench" data-frame={scene.sight.frame} aria-busy={!survey.isDone}>
+    <div class="bench" data-frame={scene.sight.frame} aria-busy={!(expected ?? reel).rules}>
       <Stage {...{ scene, position, go }} />
       <section class="deck" aria-label="Frames">
         <Transport {...{ reel, position, go, differing }} expectedFrame={scene.comparison?.frame} />
