@@ -3,7 +3,7 @@ import type { BusEvent, BusSignal } from "./events.ts";
 /**
  * A stretch of bus traffic. Its bytes are grouped in runs: one command byte, or data bytes that
  * follow each other with no pause and no event. A long run may carry on in the next batch. Times
- * never go back, and whoever receives a batch may keep it.
+ * never go back.
  */
 export interface Batch {
   /** Commands and data, in bus order. */
@@ -18,6 +18,17 @@ export interface Batch {
   readonly endNs: Float64Array;
   /** In order. */
   readonly events: readonly BusEvent[];
+}
+
+export function copyOfBatch({ bytes, offsets, isData, startNs, endNs, events }: Batch): Batch {
+  return {
+    bytes: bytes.slice(),
+    offsets: offsets.slice(),
+    isData: isData.slice(),
+    startNs: startNs.slice(),
+    endNs: endNs.slice(),
+    events,
+  };
 }
 
 /** Sizes that keep a batch in the processor's cache. */
@@ -46,10 +57,6 @@ export class BatchBuilder {
   get isFull(): boolean {
     return this.#byteCount >= FULL_BYTES || this.#runCount >= FULL_RUNS ||
       this.#events.length >= FULL_EVENTS;
-  }
-
-  get isEmpty(): boolean {
-    return this.#runCount === 0 && this.#events.length === 0;
   }
 
   command(opcode: number, startNs: number, endNs: number): void {
@@ -103,22 +110,22 @@ export class BatchBuilder {
     this.pause();
   }
 
-  /** Hands over everything gathered since the last call. */
-  take(): Batch {
+  /** Hands over everything gathered since the last call. A borrowed batch lasts until more is added. */
+  take(borrow = false): Batch {
     const runs = this.#runCount;
     this.#offsets[runs] = this.#byteCount;
     const batch: Batch = {
-      bytes: this.#bytes.slice(0, this.#byteCount),
-      offsets: this.#offsets.slice(0, runs + 1),
-      isData: this.#isData.slice(0, runs),
-      startNs: this.#startNs.slice(0, runs),
-      endNs: this.#endNs.slice(0, runs),
+      bytes: this.#bytes.subarray(0, this.#byteCount),
+      offsets: this.#offsets.subarray(0, runs + 1),
+      isData: this.#isData.subarray(0, runs),
+      startNs: this.#startNs.subarray(0, runs),
+      endNs: this.#endNs.subarray(0, runs),
       events: this.#events,
     };
     this.#events = [];
     this.#byteCount = this.#runCount = 0;
     this.pause();
-    return batch;
+    return borrow ? batch : copyOfBatch(batch);
   }
 
   #openRun(isData: 0 | 1, startNs: number): void {

@@ -6,8 +6,11 @@ import type { Batch } from "./batch.ts";
 export interface Recording {
   /** What is known before the first byte. */
   readonly header: BusHeader;
-  /** The traffic from its start. Each call reads the source again. */
-  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+  /**
+   * The traffic from its start. Each call reads the source again. A caller that is done with each
+   * batch before it asks for the next may `borrow`, which lets the source use its arrays again.
+   */
+  batches(borrow?: boolean): AsyncIterable<Batch> | Iterable<Batch>;
 }
 
 /**

@@ -38,7 +38,7 @@ export async function playWhileNeeded(
   decoder: Decoder,
   isDone: () => boolean,
 ): Promise<void> {
-  for await (const batch of playback.batches()) {
+  for await (const batch of playback.batches(true)) {
     for (const _ of decoder.feed(batch)) if (isDone()) return;
     if (isDone()) return;
   }

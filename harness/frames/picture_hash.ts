@@ -1,13 +1,12 @@
 import { bytesOf, formatHash, hash64 } from "../basics/hash.ts";
-import type { Glass } from "../panel/glass.ts";
-import { TILE_SIZE } from "../panel/memory.ts";
+import { type Glass, TILE_PIXELS } from "../panel/glass.ts";
 
 /** Hashes the glass as docs/formats.md specifies, redoing only the tiles that have changed. */
 export class PictureHasher {
   readonly #glass: Glass;
   readonly #keptBits: Int32Array | undefined;
-  readonly #tile = new Int32Array(TILE_SIZE * TILE_SIZE);
-  readonly #tileBytes = bytesOf(this.#tile);
+  readonly #masked = new Int32Array(TILE_PIXELS);
+  readonly #views: (Uint8Array | undefined)[];
   /** The glass's size, and then each tile's digest. */
   readonly #digests: BigUint64Array;
   #version = -1;
@@ -16,7 +15,11 @@ export class PictureHasher {
   /** With `keptBits`, only those bits of each pixel count: the hash is for comparing, not storing. */
   constructor(glass: Glass, keptBits?: Int32Array) {
     this.#glass = glass;
-    this.#keptBits = keptBits;
+    this.#views = Array.from(glass.tileVersions, () => undefined);
+    const tiledBits = this.#keptBits = keptBits && new Int32Array(glass.tiled.length);
+    keptBits?.forEach((bits, index) => {
+      tiledBits![glass.tiledIndex(index % glass.width, index / glass.width | 0)] = bits;
+    });
     this.#digests = new BigUint64Array(1 + glass.tileVersions.length);
     new Uint32Array(this.#digests.buffer).set([glass.width, glass.height]);
   }
@@ -35,20 +38,16 @@ export class PictureHasher {
   }
 
   #hashTile(tile: number): bigint {
-    const { width, height, tilesAcross, pixels } = this.#glass;
-    const left = tile % tilesAcross * TILE_SIZE;
-    const top = (tile / tilesAcross | 0) * TILE_SIZE;
-    const across = Math.min(TILE_SIZE, width - left);
-    const down = Math.min(TILE_SIZE, height - top);
-    const copy = this.#tile;
     const kept = this.#keptBits;
-    if (across * down < copy.length) copy.fill(0);
-    for (let y = 0; y < down; y++) {
-      const from = (top + y) * width + left;
-      const to = y * TILE_SIZE;
-      for (let x = 0; x < across; x++) copy[to + x] = pixels[from + x];
-      if (kept) { for (let x = 0; x < across; x++) copy[to + x] &= kept[from + x]; }
+    const first = tile * TILE_PIXELS;
+    const { tiled } = this.#glass;
+    if (!kept) {
+      return hash64(this.#views[tile] ??= bytesOf(tiled.subarray(first, first + TILE_PIXELS)));
     }
-    return hash64(this.#tileBytes);
+    const masked = this.#masked;
+    for (let nth = 0; nth < TILE_PIXELS; nth++) {
+      masked[nth] = tiled[first + nth] & kept[first + nth];
+    }
+    return hash64(bytesOf(masked));
   }
 }

@@ -1,5 +1,5 @@
 import { InputError } from "../basics/errors.ts";
-import type { Batch } from "../bus/batch.ts";
+import { type Batch, copyOfBatch } from "../bus/batch.ts";
 import type { DisplaySpec, Recording } from "../bus/recording.ts";
 import { describeMadctl } from "../panel/describe.ts";
 import { type Display, mergeDisplays, resolveDisplay } from "../panel/display.ts";
@@ -13,7 +13,7 @@ import type { Frame } from "./frame.ts";
 export interface Playback {
   readonly setup: Setup;
   readonly opening: Opening;
-  batches(): AsyncIterable<Batch> | Iterable<Batch>;
+  readonly batches: Recording["batches"];
 }
 
 /** Looks at the start of a recording, to settle its display and the state that it starts in. */
@@ -35,7 +35,7 @@ export async function preparePlayback(
   const isNamed = (stated.controller ?? stated.module) !== undefined;
   const opening = new Opening();
   const batches = isNamed && header.fromPowerOn
-    ? () => recording.batches()
+    ? (borrow?: boolean) => recording.batches(borrow)
     : await readOpening(recording, opening);
   const display = isNamed ? resolveDisplay(stated, name) : guess(stated, opening, name, notes);
   const isLate = !header.fromPowerOn && !opening.beginsWithInit;
@@ -67,14 +67,14 @@ export async function* framesOf(
   playback: Playback,
   decoder: Decoder = new Decoder(playback.setup),
 ): AsyncGenerator<Frame, void> {
-  for await (const batch of playback.batches()) yield* decoder.feed(batch);
+  for await (const batch of playback.batches(true)) yield* decoder.feed(batch);
   yield* decoder.finish();
 }
 
 /** Plays it all on `decoder`, for the sake of its observers and of the list of frames. */
 export async function playAll(playback: Playback, decoder: Decoder): Promise<Frame[]> {
   const frames: Frame[] = [];
-  for await (const batch of playback.batches()) {
+  for await (const batch of playback.batches(true)) {
     for (const frame of decoder.feed(batch)) frames.push(frame);
   }
   frames.push(...decoder.finish());
@@ -103,22 +103,22 @@ function guess(stated: DisplaySpec, opening: Opening, name: string, notes: strin
 /** Fills `opening`. The first playing carries on from there, so that nothing is read twice. */
 async function readOpening(recording: Recording, opening: Opening): Promise<Playback["batches"]> {
   const rest = (async function* (): AsyncGenerator<Batch> {
-    yield* recording.batches();
+    yield* recording.batches(true);
   })();
   let seen: Batch[] | undefined = [];
   while (!opening.isComplete && seen.length < MOST_OPENING_BATCHES) {
     const { done, value } = await rest.next();
     if (done) break;
-    seen.push(value);
+    seen.push(copyOfBatch(value));
     opening.add(value);
   }
-  return async function* (): AsyncGenerator<Batch> {
-    if (!seen) return yield* recording.batches();
+  return async function* (borrow): AsyncGenerator<Batch> {
+    if (!seen) return yield* recording.batches(borrow);
     const first = seen;
     seen = undefined;
     try {
       yield* first;
-      yield* rest;
+      for await (const batch of rest) yield borrow ? batch : copyOfBatch(batch);
     } finally {
       await rest.return(undefined);
     }

@@ -11,6 +11,8 @@ export type Rotation = 0 | 1 | 2 | 3;
 /** Told of each pixel of the glass that changes, by its index. */
 export type GlassListener = (index: number, before: number, after: number) => void;
 
+export const TILE_PIXELS = TILE_SIZE * TILE_SIZE;
+
 const NOT_SHOWN = -1;
 
 /** What a panel shows, in the glass's own orientation. It costs only as much as has changed. */
@@ -19,19 +21,24 @@ export class Glass {
   readonly height: number;
   /** Row by row. Call `refresh` first. */
   readonly pixels: Int32Array;
-  readonly tilesAcross: number;
+  /** The same pixels, tile by tile, for hashing. */
+  readonly tiled: Int32Array;
   /** For each tile, the `version` in which it last changed. */
   readonly tileVersions: Float64Array;
   /** Goes up with each refresh that changes the picture. */
   version = 0;
   listener?: GlassListener;
   readonly #panel: Panel;
+  readonly #tilesAcross: number;
   /** For each memory row, the line of the glass that shows it. */
   readonly #lineOfRow: Int32Array;
+  readonly #span = new Int32Array(TILE_SIZE);
   #scan!: Scan;
   #scanKey = "";
   #modesVersion = -1;
   #leftmostColumn = 0;
+  /** From one column of memory to the one on its right. */
+  #step = 1;
   #recolours = false;
   #changed = false;
 
@@ -41,8 +48,9 @@ export class Glass {
     this.width = width;
     this.height = height;
     this.pixels = new Int32Array(width * height);
-    this.tilesAcross = Math.ceil(width / TILE_SIZE);
-    this.tileVersions = new Float64Array(this.tilesAcross * Math.ceil(height / TILE_SIZE));
+    this.#tilesAcross = Math.ceil(width / TILE_SIZE);
+    this.tileVersions = new Float64Array(this.#tilesAcross * Math.ceil(height / TILE_SIZE));
+    this.tiled = new Int32Array(this.tileVersions.length * TILE_PIXELS);
     this.#lineOfRow = new Int32Array(rows);
   }
 
@@ -60,7 +68,11 @@ export class Glass {
       this.#showTile(tile, memory.writtenRows[tile]);
       memory.writtenRows[tile] = 0;
     }
-    memory.writtenCount = 0;
+    for (let index = 0; index < memory.loneCount; index++) {
+      const place = memory.lonePixels[index];
+      this.#showSpan(place & 0xffff, place >> 16, 1);
+    }
+    memory.writtenCount = memory.loneCount = 0;
     if (!this.#changed) return false;
     this.#changed = false;
     this.version++;
@@ -87,7 +99,7 @@ export class Glass {
   indexShowing(memoryIndex: number): number {
     const columns = this.#panel.display.columns;
     const y = this.#lineOfRow[memoryIndex / columns | 0];
-    const x = (memoryIndex % columns - this.#leftmostColumn) * (this.#scan.flipsX ? -1 : 1);
+    const x = (memoryIndex % columns - this.#leftmostColumn) * this.#step;
     return y === NOT_SHOWN || x < 0 || x >= this.width ? NOT_SHOWN : y * this.width + x;
   }
 
@@ -118,6 +130,7 @@ export class Glass {
     this.#scan = scan;
     this.#scanKey = key;
     this.#leftmostColumn = leftmostColumn(scan, display);
+    this.#step = scan.flipsX ? -1 : 1;
     this.#recolours = scan.swapsRedAndBlue || scan.idle || scan.inverts;
     this.#lineOfRow.fill(NOT_SHOWN);
     for (let y = 0; y < this.height; y++) {
@@ -128,55 +141,80 @@ export class Glass {
     memory.markWritten(0, display.columns - 1, 0, display.rows - 1);
   }
 
+  /** Where a pixel of the glass lies in `tiled`. */
+  tiledIndex(x: number, y: number): number {
+    const tile = (y >> TILE_SHIFT) * this.#tilesAcross + (x >> TILE_SHIFT);
+    return tile * TILE_PIXELS + ((y & TILE_SIZE - 1) << TILE_SHIFT) + (x & TILE_SIZE - 1);
+  }
+
   #floodLine(y: number, colour: number): void {
-    for (let x = 0, index = y * this.width; x < this.width; x++, index++) {
-      const before = this.pixels[index];
-      if (before === colour) continue;
-      this.pixels[index] = colour;
-      this.listener?.(index, before, colour);
-      this.#touch(x, y);
+    const colours = new Int32Array(TILE_SIZE).fill(colour);
+    for (let x = 0; x < this.width; x += TILE_SIZE) {
+      this.#paint(colours, 0, 1, x, y, Math.min(TILE_SIZE, this.width - x));
     }
   }
 
   #showTile(tile: number, rowBits: number): void {
-    const { columns, tilesAcross } = this.#panel.memory;
-    const step = this.#scan.flipsX ? -1 : 1;
-    const leftmost = this.#leftmostColumn;
-    const lowest = step > 0 ? leftmost : leftmost - this.width + 1;
-    const tileColumn = (tile % tilesAcross) << TILE_SHIFT;
-    const firstColumn = Math.max(tileColumn, lowest);
-    const count = Math.min(tileColumn + TILE_SIZE, lowest + this.width) - firstColumn;
-    if (count <= 0) return;
-    const firstX = (firstColumn - leftmost) * step;
+    const { tilesAcross } = this.#panel.memory;
+    const column = (tile % tilesAcross) << TILE_SHIFT;
     const firstRow = (tile / tilesAcross | 0) << TILE_SHIFT;
     for (; rowBits !== 0; rowBits &= rowBits - 1) {
-      const row = firstRow + 31 - Math.clz32(rowBits & -rowBits);
-      const y = this.#lineOfRow[row];
-      if (y === NOT_SHOWN) continue;
-      if (this.#showSpan(row * columns + firstColumn, y * this.width + firstX, step, count)) {
-        this.#touch(firstX, y);
-        this.#touch(firstX + (count - 1) * step, y);
+      this.#showSpan(column, firstRow + 31 - Math.clz32(rowBits & -rowBits), TILE_SIZE);
+    }
+  }
+
+  /** Shows up to a tile's width of one row of memory, as far as the glass reaches. */
+  #showSpan(column: number, row: number, count: number): void {
+    const y = this.#lineOfRow[row];
+    if (y === NOT_SHOWN) return;
+    const { pixels: stored, columns } = this.#panel.memory;
+    const step = this.#step;
+    const leftmost = this.#leftmostColumn;
+    const firstX = step > 0 ? column - leftmost : leftmost - (column + count - 1);
+    const endX = Math.min(this.width, firstX + count);
+    for (let x = Math.max(0, firstX); x < endX;) {
+      const length = Math.min(endX, (x | TILE_SIZE - 1) + 1) - x;
+      const from = row * columns + leftmost + x * step;
+      if (this.#recolours) this.#paint(this.#recoloured(from, length), 0, 1, x, y, length);
+      else this.#paint(stored, from, step, x, y, length);
+      x += length;
+    }
+  }
+
+  #recoloured(from: number, count: number): Int32Array {
+    const stored = this.#panel.memory.pixels;
+    for (let nth = 0; nth < count; nth++) {
+      this.#span[nth] = this.colourShowing(stored[from + nth * this.#step]);
+    }
+    return this.#span;
+  }
+
+  /** Sets pixels from x, y rightwards, all in one tile. */
+  #paint(
+    colours: Int32Array,
+    from: number,
+    step: number,
+    x: number,
+    y: number,
+    count: number,
+  ): void {
+    const { pixels, tiled, listener } = this;
+    const first = y * this.width + x;
+    const firstTiled = this.tiledIndex(x, y);
+    if (listener !== undefined) {
+      for (let nth = 0; nth < count; nth++) {
+        const after = colours[from + nth * step];
+        if (pixels[first + nth] !== after) listener(first + nth, pixels[first + nth], after);
       }
     }
-  }
-
-  #showSpan(from: number, index: number, step: number, count: number): boolean {
-    const stored = this.#panel.memory.pixels;
-    const { pixels, listener } = this;
-    const recolours = this.#recolours;
     let differences = 0;
-    for (const end = from + count; from < end; from++, index += step) {
-      const after = recolours ? this.colourShowing(stored[from]) : stored[from];
-      const before = pixels[index];
-      pixels[index] = after;
-      differences |= before ^ after;
-      if (listener !== undefined && before !== after) listener(index, before, after);
+    for (let nth = 0; nth < count; nth++, from += step) {
+      const after = colours[from];
+      differences |= tiled[firstTiled + nth] ^ after;
+      pixels[first + nth] = tiled[firstTiled + nth] = after;
     }
-    return differences !== 0;
-  }
-
-  #touch(x: number, y: number): void {
-    this.tileVersions[(y >> TILE_SHIFT) * this.tilesAcross + (x >> TILE_SHIFT)] = this.version + 1;
+    if (differences === 0) return;
+    this.tileVersions[firstTiled >> 2 * TILE_SHIFT] = this.version + 1;
     this.#changed = true;
   }
 }

@@ -6,6 +6,8 @@ export const TILE_SHIFT = 4;
 export const TILE_SIZE = 1 << TILE_SHIFT;
 const LAST_IN_TILE = TILE_SIZE - 1;
 
+const MOST_LONE_PIXELS = 1 << 13;
+
 /** The controller's frame memory, and a note of where it was written. */
 export class FrameMemory {
   /** Row by row, with the channels in the order in which they were sent. */
@@ -16,6 +18,9 @@ export class FrameMemory {
   /** The tiles that have any such bit, in the first `writtenCount` places. */
   readonly writtenTiles: Int32Array;
   writtenCount = 0;
+  /** Lone pixels that were written, as `row << 16 | column`. Lines and text are all such. */
+  readonly lonePixels = new Int32Array(MOST_LONE_PIXELS);
+  loneCount = 0;
 
   constructor(readonly columns: number, readonly rows: number) {
     this.pixels = new Int32Array(columns * rows);
@@ -41,6 +46,11 @@ export class FrameMemory {
     if (pixels) this.pixels.set(pixels);
     else this.pixels.fill(UNKNOWN);
     this.markWritten(0, this.columns - 1, 0, this.rows - 1);
+  }
+
+  markPixel(column: number, row: number): void {
+    if (this.loneCount < MOST_LONE_PIXELS) this.lonePixels[this.loneCount++] = row << 16 | column;
+    else this.markWritten(column, column, row, row);
   }
 
   /** Both ends of each range are inside. */

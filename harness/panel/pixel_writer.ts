@@ -143,7 +143,8 @@ export class PixelWriter {
       pixels[index] = chunk[at];
     }
     const back = direction < 0 ? count - 1 : 0;
-    if (exchanged) memory.markWritten(column, column, row - back, row - back + count - 1);
+    if (count === 1) memory.markPixel(column, row);
+    else if (exchanged) memory.markWritten(column, column, row - back, row - back + count - 1);
     else memory.markWritten(column - back, column - back + count - 1, row, row);
   }
 

@@ -20,5 +20,5 @@ export async function caseRecording(paths: CasePaths, spec: Case): Promise<Recor
     recording = replayRecording(program, runOf(paths.name, spec)!);
   }
   const header = { ...recording.header, display: display ?? recording.header.display, frames };
-  return { header, batches: () => recording.batches() };
+  return { header, batches: (borrow) => recording.batches(borrow) };
 }

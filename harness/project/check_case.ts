@@ -101,7 +101,10 @@ async function checkReplay(
   if (changed) return changed;
   const keptBits = keptBitsOf(spec, playback.setup.display, golden.rotation, paths.case);
   const played = new TrafficDigest();
-  const run = await playRun({ ...replay, batches: () => played.of(replay.batches()) }, keptBits);
+  const run = await playRun(
+    { ...replay, batches: (borrow) => played.of(replay.batches(borrow)) },
+    keptBits,
+  );
   // Where the replay sent just what the trace holds, playing the trace would repeat it.
   const isSame = !run.crash && String(played) === digest && readAlike(playback.setup, replay.setup);
   const expected = isSame ? { ...run, playback } : await playRun(playback, keptBits);
@@ -144,5 +147,9 @@ export async function openCaseCapture(spec: Case, options: CheckOptions): Promis
   const { header } = recording;
   const display = spec.display ?? header.display;
   const stated = { header: { ...header, display, frames: spec.frames ?? header.frames } };
-  return preparePlayback(name, { ...stated, batches: () => recording.batches() }, options);
+  return preparePlayback(
+    name,
+    { ...stated, batches: (borrow) => recording.batches(borrow) },
+    options,
+  );
 }

@@ -67,12 +67,12 @@ export function replayRecording(program: Program, run: RunSpec): Recording {
   resolveOptions(program, run.options);
   return {
     header: replayHeader(run),
-    *batches(): Generator<Batch, void> {
+    *batches(borrow): Generator<Batch, void> {
       const replay = new Replay(program, run);
       try {
         while (replay.tick < run.ticks - 1) {
           replay.step();
-          if (replay.board.isFull) yield replay.board.takeBatch();
+          if (replay.board.isFull) yield replay.board.takeBatch(borrow);
         }
       } catch (crash) {
         yield replay.board.takeBatch();
@@ -91,9 +91,9 @@ export function upToCrash(
 ): Recording {
   return {
     header: recording.header,
-    async *batches(): AsyncGenerator<Batch, void> {
+    async *batches(borrow): AsyncGenerator<Batch, void> {
       try {
-        yield* recording.batches();
+        yield* recording.batches(borrow);
       } catch (error) {
         if (!(error instanceof ProgramCrash)) throw error;
         onCrash?.(error.failure);

@@ -59,8 +59,8 @@ export class VirtualBoard implements Board {
   }
 
   /** Hands over the traffic since the last call. */
-  takeBatch(): Batch {
-    return this.#bus.take();
+  takeBatch(borrow = false): Batch {
+    return this.#bus.take(borrow);
   }
 
   /** Notes the present time on the bus, so that a last wait is part of the recording. */

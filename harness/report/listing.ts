@@ -60,7 +60,7 @@ export async function* listEntries(
     frame: ({ index, endNs, label, hash }) =>
       note(index, endNs, "frame", `${index} ${label} ${hash}`),
   });
-  for await (const batch of playback.batches()) {
+  for await (const batch of playback.batches(true)) {
     for (const _ of decoder.feed(batch));
     yield entries.splice(0);
     if (open.frame > range.last && registers.frames > range.last) return;

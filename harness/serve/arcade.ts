@@ -12,7 +12,7 @@ import { type CasePaths, checkCaseName, pathsOf } from "../project/project.ts";
 import { recordCase } from "../project/record_case.ts";
 import { loadGolden } from "../project/reference.ts";
 import { ProgramCrash, Replay, replayRecording } from "../replay/replay.ts";
-import { BlockPacker } from "../trace/block.ts";
+import { packBlocks } from "../trace/block_packer.ts";
 import { inputsSchema } from "../trace/header_schema.ts";
 import {
   digestOf,
@@ -89,7 +89,7 @@ export class Arcade {
     return game;
   }
 
-  #tick(body: unknown): TickReply {
+  async #tick(body: unknown): Promise<TickReply> {
     const { game: id, inputs } = validate(tickSchema, body, "the request");
     const game = this.#gameOf(id);
     const { replay } = game;
@@ -114,9 +114,12 @@ export class Arcade {
     }
     game.inputs.push(...changes);
     game.ticks = replay.tick + 1;
-    const packer = new BlockPacker();
-    const blocks = [...packer.add(replay.board.takeBatch()), ...packer.flush()];
-    return { blocks: blocks.map((block) => block.toBase64()), endNs: replay.board.timeNs };
+    const endNs = replay.board.timeNs;
+    const blocks = await Array.fromAsync(
+      packBlocks([replay.board.takeBatch()]),
+      (block) => block.toBase64(),
+    );
+    return { blocks, endNs };
   }
 
   async #save(body: unknown): Promise<SaveReply> {

@@ -5,7 +5,8 @@ import { validate } from "../basics/schema.ts";
 import type { Source } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusHeader, Recording } from "../bus/recording.ts";
-import { BlockPacker, unpackBlock } from "./block.ts";
+import { newRunColumns, type RunColumns, unpackBlock } from "./block.ts";
+import { packBlocks } from "./block_packer.ts";
 import { headerSchema, storedHeader } from "./header_schema.ts";
 import { damagedTrace, readRecords, RecordWriter, type TraceRecord } from "./records.ts";
 
@@ -32,14 +33,12 @@ export class TrafficDigest {
 /** The bytes of a `.trace` file. */
 export async function* writeTrace(recording: Recording): AsyncGenerator<Uint8Array, void> {
   const writer = new RecordWriter();
-  const packer = new BlockPacker();
   const digest = new TrafficDigest();
   yield writer.preamble();
   yield writer.record("H", encodeJson(storedHeader(recording.header)));
-  for await (const batch of digest.of(recording.batches())) {
-    for (const block of packer.add(batch)) yield writer.record("B", block);
+  for await (const block of packBlocks(digest.of(recording.batches(true)))) {
+    yield writer.record("B", block);
   }
-  for (const block of packer.flush()) yield writer.record("B", block);
   yield writer.record("E", encodeJson({ digest: String(digest) }));
 }
 
@@ -60,16 +59,20 @@ export async function openTrace(source: Source): Promise<Trace> {
   return {
     header,
     digest,
-    async *batches(): AsyncGenerator<Batch, void> {
-      for await (const load of traceBlocks(source)) yield load();
+    async *batches(borrow): AsyncGenerator<Batch, void> {
+      const columns = borrow ? newRunColumns() : undefined;
+      for await (const load of traceBlocks(source)) yield load(columns);
     },
   };
 }
 
 /** For each block, a function that unpacks it. Keeping these keeps the trace compressed. */
-export async function* traceBlocks(source: Source): AsyncGenerator<() => Promise<Batch>, void> {
+export async function* traceBlocks(
+  source: Source,
+): AsyncGenerator<(columns?: RunColumns) => Promise<Batch>, void> {
   for await (const record of readRecords(source)) {
-    if (record.kind === "B") yield () => readContent(source, record, unpackBlock);
+    if (record.kind !== "B") continue;
+    yield (columns) => readContent(source, record, (block) => unpackBlock(block, columns));
   }
 }
 

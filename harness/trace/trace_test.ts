@@ -158,12 +158,18 @@ Deno.test("a trace with any byte changed, cut off or added is refused before its
 
 Deno.test("a block that passes its checksum but makes no sense is refused", async () => {
   const encode = (text) => new TextEncoder().encode(text);
-  for (
-    const block of [[], [0xff, 0xff, 0x7f], [1, 9, 0, 0, 1], [0, ...encode("5 0 frame a")], [
-      0,
-      ...encode("0 0 dance"),
-    ]]
-  ) {
+  const runs = [[], [0xff, 0xff, 0x7f, 0, 0], [1, 1, 1, 9, 0, 0, 0xaa, 0], [
+    1,
+    1,
+    1,
+    0,
+    0,
+    0,
+    0xaa,
+    2,
+  ]];
+  const events = ["5 0 frame a", "0 0 dance"].map((line) => [0, 0, 0, ...encode(line)]);
+  for (const block of [...runs, ...events]) {
     const writer = new RecordWriter();
     const header = await writer.record("H", encode('{"timing":"absent","resetObserved":false}'));
     const parts = [

@@ -1,5 +1,5 @@
 // Whole numbers up to 2^53 in LEB128: seven bits a byte, lowest first. The libraries for this
-// stop at 32 bits or allocate for each number, and a trace has three numbers a run.
+// stop at 32 bits or allocate for each number, and a trace has a number for every run.
 
 import { joinBytes } from "../basics/source.ts";
 
@@ -21,11 +21,8 @@ export class VarintWriter {
     this.#bytes[this.#length++] = small;
   }
 
-  /** Hands over what was written, and starts again. */
-  take(): Uint8Array {
-    const written = this.#bytes.slice(0, this.#length);
-    this.#length = 0;
-    return written;
+  get bytes(): Uint8Array {
+    return this.#bytes.subarray(0, this.#length);
   }
 }
 

@@ -34,8 +34,8 @@ export async function decodeWaveform(
       lacksDataCommand: dc === undefined && wiring.wordBits === 8,
       notes: wiring.notes,
     },
-    batches(): AsyncIterable<Batch> {
-      const batches = sample(waveform, wiring, options);
+    batches(borrow): AsyncIterable<Batch> {
+      const batches = sample(waveform, wiring, options, borrow);
       return rst && wiring.resetIsGuessed ? doubtReset(waveform.name, rst, batches) : batches;
     },
   };
@@ -45,6 +45,7 @@ async function* sample(
   waveform: Waveform,
   { pins, wordBits, cutBits, csIsUnproven }: Wiring,
   options: CaptureOptions,
+  borrow: boolean | undefined,
 ): AsyncGenerator<Batch> {
   const roles = ROLES.filter((role) => pins[role]);
   const levels = waveform.read(roles.map((role) => pins[role]!), options.onProgress);
@@ -69,7 +70,7 @@ async function* sample(
     const count = block.samples.length / levels.width;
     for (let from = 0; from < count; from += PIECE_SAMPLES) {
       sampler.feed(pieceOf(block, from, Math.min(count, from + PIECE_SAMPLES)));
-      if (queue.isFull) yield queue.take();
+      if (queue.isFull) yield queue.take(borrow);
     }
     endTick = block.endTick;
   }

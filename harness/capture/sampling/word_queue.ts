@@ -50,8 +50,8 @@ export class WordQueue {
     if (this.#signals.push({ signal, tick, before: this.#count }) >= CAPACITY) this.#drain();
   }
 
-  take(): Batch {
-    return this.#builder.take();
+  take(borrow = false): Batch {
+    return this.#builder.take(borrow);
   }
 
   /** The last batch. */
