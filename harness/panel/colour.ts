@@ -12,7 +12,7 @@ const CHANNELS = 0xffffff;
 /** The pixel for three bytes whose top six bits count. The top two fill the bottom two. */
 export function fromRgb666(red: number, green: number, blue: number): number {
   const top = (red | green << 8 | blue << 16) & 0xfcfcfc;
-  return BLACK | top | (top >> 6 & 0x030303);
+  return ~CHANNELS | top | (top >> 6 & 0x030303);
 }
 
 /** Five bits grow to six by repeating the top one. */

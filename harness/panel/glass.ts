@@ -1,9 +1,11 @@
 import { BLANK, invert, swapRedAndBlue, toEightColours, UNKNOWN } from "./colour.ts";
-import { TILE_SHIFT, TILE_SIZE } from "./memory.ts";
+import * as tiles from "./memory.ts";
 import { MV, MX, MY } from "./opcodes.ts";
 import type { Panel } from "./panel.ts";
 import { effectiveMadctl, UNSET } from "./registers.ts";
 import { leftmostColumn, rowShownAt, type Scan, scanOf } from "./scan.ts";
+
+const { TILE_SHIFT, TILE_SIZE } = tiles;
 
 /** Quarter turns anticlockwise that bring the glass upright. */
 export type Rotation = 0 | 1 | 2 | 3;
@@ -208,10 +210,13 @@ export class Glass {
       }
     }
     let differences = 0;
-    for (let nth = 0; nth < count; nth++, from += step) {
+    const end = firstTiled + count | 0;
+    // `| 0` spares the overflow checks, which are a large part of so short a loop.
+    for (let to = firstTiled, plain = first; to < end; to = to + 1 | 0, plain = plain + 1 | 0) {
       const after = colours[from];
-      differences |= tiled[firstTiled + nth] ^ after;
-      pixels[first + nth] = tiled[firstTiled + nth] = after;
+      differences |= tiled[to] ^ after;
+      pixels[plain] = tiled[to] = after;
+      from = from + step | 0;
     }
     if (differences === 0) return;
     this.tileVersions[firstTiled >> 2 * TILE_SHIFT] = this.version + 1;

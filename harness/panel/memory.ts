@@ -1,5 +1,7 @@
 import { UNKNOWN } from "./colour.ts";
-import { MV, MX, MY } from "./opcodes.ts";
+import * as op from "./opcodes.ts";
+
+const { MV, MX, MY } = op;
 
 /** The side of the squares in which changes are tracked, as a power of two. */
 export const TILE_SHIFT = 4;

@@ -5,6 +5,8 @@ import type { CommandRecord } from "./command_record.ts";
 export interface PanelObserver {
   /** A command has ended. The panel has not yet acted on whatever ended it. */
   command?(command: CommandRecord): void;
+  /** While this is true, it need not be told of a CASET or PASET that is whole and in order. */
+  readonly ignoresPlainWindows?: boolean;
   /** The pixel at `index` in memory is being written, perhaps with the colour that it had. */
   pixel?(index: number, before: number, after: number, command: CommandRecord): void;
   /** The panel has acted on a run of bytes or a reset, at `endNs`, and may look different. */
@@ -13,7 +15,8 @@ export interface PanelObserver {
   event?(event: BusEvent): void;
 }
 
-type Having<Hook extends keyof PanelObserver> = Required<Pick<PanelObserver, Hook>>[];
+type Having<Hook extends keyof PanelObserver> =
+  (PanelObserver & Required<Pick<PanelObserver, Hook>>)[];
 
 /** A panel's observers, sorted by hook. */
 export class Observers {
@@ -21,6 +24,14 @@ export class Observers {
   readonly ofPixels: Having<"pixel"> = [];
   readonly ofDrawing: Having<"drew"> = [];
   readonly ofEvents: Having<"event"> = [];
+
+  watchPlainWindows(): boolean {
+    const watchers = this.ofCommands;
+    for (let index = 0; index < watchers.length; index++) {
+      if (watchers[index].ignoresPlainWindows !== true) return true;
+    }
+    return false;
+  }
 
   add(observer: PanelObserver): void {
     const complete = observer as Required<PanelObserver>;

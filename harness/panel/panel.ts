@@ -11,7 +11,7 @@ import type { Display } from "./display.ts";
 import { FrameMemory } from "./memory.ts";
 import { type ModeCommand, modeCommandsOf } from "./mode_commands.ts";
 import { Observers } from "./observer.ts";
-import { CASET, NO_COMMAND, PASET, RAMWR, RAMWRC, SWRESET } from "./opcodes.ts";
+import * as op from "./opcodes.ts";
 import { PixelWriter, type WritePointer } from "./pixel_writer.ts";
 import {
   type AddressWindow,
@@ -21,6 +21,10 @@ import {
   modesAfterReset,
   wholeWindow,
 } from "./registers.ts";
+
+const { CASET, NO_COMMAND, PASET, RAMWR, RAMWRC, SWRESET } = op;
+
+const LARGEST_PLAIN_BOUND = 0xfff;
 
 /** All that a panel remembers besides its memory, its write pointer and the open command. */
 export interface PanelRegisters {
@@ -93,8 +97,16 @@ export class Panel {
     const watchers = this.observers.ofDrawing;
     let run = from;
     while (run < to) {
-      if (isData[run] === 1) this.#takeData(bytes, offsets[run], offsets[run + 1], startNs[run]);
-      else this.#takeCommand(bytes[offsets[run]], startNs[run]);
+      const at = offsets[run];
+      if (isData[run] === 1) this.#takeData(bytes, at, offsets[run + 1], startNs[run]);
+      else if (
+        // Four data bytes and then another command, with no pause among them.
+        run + 2 < to && offsets[run + 2] - at === 5 && isData[run + 1] > isData[run + 2] &&
+        startNs[run + 2] - endNs[run] < pauseNs && this.#takePlainWindow(bytes, at)
+      ) {
+        run += 2;
+        continue;
+      } else this.#takeCommand(bytes[at], startNs[run]);
       const doneNs = this.command.endNs = endNs[run];
       if (watchers.length > 0) this.#tellDrawing(offsets[run + 1] - offsets[from], doneNs);
       if (++run < to && startNs[run] - doneNs >= pauseNs) break;
@@ -161,11 +173,30 @@ export class Panel {
     this.setModes({});
   }
 
+  /**
+   * Takes a whole CASET or PASET in one step, if it is in order and nobody is watching for it.
+   * Lines and text are two thirds such commands.
+   */
+  #takePlainWindow(bytes: Uint8Array, at: number): boolean {
+    const opcode = bytes[at];
+    if ((opcode !== CASET && opcode !== PASET) || this.#wordBus || this.command.ignored) {
+      return false;
+    }
+    const start = bytes[at + 1] << 8 | bytes[at + 2];
+    const end = bytes[at + 3] << 8 | bytes[at + 4];
+    if (start > end || end > LARGEST_PLAIN_BOUND) return false;
+    if (this.command.opcode !== NO_COMMAND || this.command.dataBytes > 0) this.endCommand();
+    if (this.observers.watchPlainWindows()) return false;
+    this.registers.commands++;
+    this.#setBounds(opcode, start, end);
+    return true;
+  }
+
   #takeCommand(opcode: number, startNs: number): void {
     const registers = this.registers;
     if (this.#wordBus && (registers.inWord = !registers.inWord)) return;
-    this.endCommand();
     const command = this.command;
+    if (command.opcode !== NO_COMMAND || command.dataBytes > 0) this.endCommand();
     command.opcode = opcode;
     command.index = registers.commands++;
     command.frame = registers.frames;
@@ -227,12 +258,17 @@ export class Panel {
         : [window.pageStart, window.pageEnd];
       parameters.set([start >> 8, start, end >> 8, end].slice(dataBytes), dataBytes);
     }
+    this.#setBounds(opcode, wordAt(parameters, 0), wordAt(parameters, 2));
+  }
+
+  #setBounds(opcode: number, start: number, end: number): void {
+    const window = this.registers.window;
     if (opcode === CASET) {
-      window.columnStart = wordAt(parameters, 0);
-      window.columnEnd = wordAt(parameters, 2);
+      window.columnStart = start;
+      window.columnEnd = end;
     } else {
-      window.pageStart = wordAt(parameters, 0);
-      window.pageEnd = wordAt(parameters, 2);
+      window.pageStart = start;
+      window.pageEnd = end;
     }
   }
 

@@ -1,5 +1,8 @@
-import { fromRgb111, fromRgb444, fromRgb565, fromRgb666 } from "./colour.ts";
+import * as colour from "./colour.ts";
 import type { Depth } from "./controllers.ts";
+
+// V8 folds a local constant into a hot loop, but loads an imported one each time round.
+const { fromRgb111, fromRgb444, fromRgb565, fromRgb666 } = colour;
 
 /** How a depth lies on the bus: groups of bytes that each hold a whole number of pixels. */
 export interface PixelFormat {
@@ -14,8 +17,8 @@ export const PIXEL_FORMATS: Readonly<Record<Depth, PixelFormat>> = {
     groupBytes: 3,
     groupPixels: 1,
     unpack(bytes, at, pixels, count): void {
-      for (let index = 0; index < count; index++, at += 3) {
-        pixels[index] = fromRgb666(bytes[at], bytes[at + 1], bytes[at + 2]);
+      for (let index = 0; index < count; index++, at = at + 3 | 0) {
+        pixels[index] = fromRgb666(bytes[at], bytes[at + 1 | 0], bytes[at + 2 | 0]);
       }
     },
   },

@@ -3,9 +3,11 @@ import type { CommandRecord } from "./command_record.ts";
 import type { Depth } from "./controllers.ts";
 import type { FrameMemory } from "./memory.ts";
 import type { Observers } from "./observer.ts";
-import { MV, MX, MY } from "./opcodes.ts";
+import * as op from "./opcodes.ts";
 import { PIXEL_FORMATS, type PixelFormat } from "./pixel_formats.ts";
 import { type AddressWindow, UNSET } from "./registers.ts";
+
+const { MV, MX, MY } = op;
 
 /** The window as RAMWR picked it up, and how far the write has come. */
 export interface WritePointer extends AddressWindow {
@@ -139,7 +141,11 @@ export class PixelWriter {
 
     const pixels = memory.pixels;
     const chunk = this.#chunk;
-    for (let at = from, index = first; at < from + count; at++, index += step) {
+    for (
+      let at = from, index = first, end = from + count;
+      at < end;
+      at++, index = index + step | 0
+    ) {
       pixels[index] = chunk[at];
     }
     const back = direction < 0 ? count - 1 : 0;

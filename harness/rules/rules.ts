@@ -1,7 +1,7 @@
 import type { BusEvent } from "../bus/events.ts";
 import type { Decoder, Observer } from "../frames/decoder.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
-import { CASET, PASET, RAMWR, RAMWRC } from "../panel/opcodes.ts";
+import * as op from "../panel/opcodes.ts";
 import { CommandRules } from "./command_rules.ts";
 import type { RuleName, RuleReport } from "./finding.ts";
 import { GlassRules } from "./glass_rules.ts";
@@ -10,6 +10,8 @@ import { OrientationRules } from "./orientation_rules.ts";
 import { WaitRules } from "./wait_rules.ts";
 import { WireRules } from "./wire_rules.ts";
 import { WriteRules } from "./write_rules.ts";
+
+const { CASET, PASET, RAMWR, RAMWRC } = op;
 
 /** Faults of the lines or the analyser, which a reset does not cure. */
 const LASTING: readonly RuleName[] = ["undersampled", "dead-line", "spi-mode", "clock-rate"];
@@ -37,6 +39,10 @@ export class Rules implements Observer {
     this.#glass = new GlassRules(decoder, ledger, this.#writes);
     this.#orientation = new OrientationRules(decoder, ledger, this.#writes);
     decoder.observe(this);
+  }
+
+  get ignoresPlainWindows(): boolean {
+    return this.#waits.wait === undefined;
   }
 
   command(command: CommandRecord): void {

@@ -6,11 +6,15 @@ import { signalSpelling } from "./signal_text.ts";
 import { VarintReader } from "./varint.ts";
 
 export const MAX_RUNS = 1 << 18;
-/** In the column of runs, it stands for the next shape that no run has had yet. */
-export const NEW_SHAPE = 0;
 
 const CASET = 0x2a;
 const PASET = 0x2b;
+
+interface Shapes {
+  readonly lengths: Int32Array;
+  /** A gap and a duration for each. */
+  readonly timesNs: Float64Array;
+}
 
 export type RunColumns = Pick<Batch, "offsets" | "isData" | "startNs" | "endNs">;
 
@@ -54,7 +58,7 @@ export function unpackBlock(block: Uint8Array, spare?: RunColumns): Batch {
   const reader = new VarintReader(block);
   const [runCount, shapeCount, byteCount] = [reader.read(), reader.read(), reader.read()];
   if (runCount > MAX_RUNS || shapeCount > runCount) throw new RangeError("it has too many runs");
-  const shapes = Float64Array.from({ length: 3 * shapeCount }, () => reader.read());
+  const shapes = readShapes(reader, shapeCount);
   const bytes = block.subarray(reader.position, reader.position += byteCount);
   const { offsets, isData, startNs, endNs } = spare ?? newRunColumns(runCount);
   const runs = {
@@ -70,31 +74,50 @@ export function unpackBlock(block: Uint8Array, spare?: RunColumns): Batch {
   return { bytes, ...runs, events };
 }
 
-/** Fills the columns, and returns the runs' whole length, or NaN if one makes no sense. */
+function readShapes(reader: VarintReader, count: number): Shapes {
+  const shapes = { lengths: new Int32Array(count), timesNs: new Float64Array(2 * count) };
+  for (let shape = 0; shape < count; shape++) {
+    shapes.lengths[shape] = Math.min(reader.read(), reader.bytes.length);
+    shapes.timesNs[2 * shape] = reader.read();
+    shapes.timesNs[2 * shape + 1] = reader.read();
+  }
+  return shapes;
+}
+
+/** Fills the columns, and returns the runs' whole length, or -1 if one makes no sense. */
 function readRuns(
   reader: VarintReader,
-  shapes: Float64Array,
+  { lengths, timesNs }: Shapes,
   bytes: Uint8Array,
   runs: RunColumns,
 ): number {
   const { offsets, isData, startNs, endNs } = runs;
   const windows = new WindowCoder(false);
+  const block = reader.bytes;
+  let at = reader.position | 0;
   let shapesSeen = 0;
   let offset = 0;
   let nowNs = 0;
   let lastLength = 1;
   for (let run = 0; run < isData.length; run++) {
-    const code = reader.read();
-    const shape = 3 * (code === NEW_SHAPE ? shapesSeen++ : code - 1);
-    if (shape >= shapes.length || shapes[shape] > bytes.length - offset) return NaN;
-    const length = shapes[shape] | 0;
+    let code = block[at++];
+    if (!(code < 0x80)) {
+      reader.position = at - 1;
+      code = Math.min(reader.read(), MAX_RUNS + 1) | 0;
+      at = reader.position | 0;
+    }
+    // 0 stands for the next shape that no run has had yet.
+    const shape = code === 0 ? shapesSeen++ : code - 1;
+    if (shape >= lengths.length || offset >= bytes.length) return -1;
+    const length = lengths[shape];
     if (length === 4 && lastLength === 0) windows.recode(bytes, offset);
     isData[run] = length === 0 ? 0 : 1;
-    offsets[run + 1] = offset += length === 0 ? 1 : length;
-    startNs[run] = nowNs += shapes[shape + 1];
-    endNs[run] = nowNs += shapes[shape + 2];
+    offsets[run + 1] = offset = offset + (length === 0 ? 1 : length) | 0;
+    startNs[run] = nowNs += timesNs[2 * shape];
+    endNs[run] = nowNs += timesNs[2 * shape + 1];
     lastLength = length;
   }
+  reader.position = at;
   return offset;
 }
 

@@ -1,13 +1,14 @@
 import { joinBytes } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
-import { MAX_RUNS, NEW_SHAPE, WindowCoder } from "./block.ts";
+import { MAX_RUNS, WindowCoder } from "./block.ts";
 import { writeSignal } from "./signal_text.ts";
 import { VarintWriter } from "./varint.ts";
 
 /** Large enough that gzip's tables cost little, small enough to seek by. */
 const FULL_BYTES = 1 << 20;
 const FULL_EVENTS = 1 << 14;
+const NEW_SHAPE = 0;
 const SLOT_BITS = 14;
 
 /** The lengths, gaps and durations that a block's runs have. Most runs repeat one of a few. */

@@ -28,31 +28,13 @@ export class VarintWriter {
 
 export class VarintReader {
   position = 0;
-  readonly #bytes: Uint8Array;
 
-  constructor(bytes: Uint8Array) {
-    this.#bytes = bytes;
-  }
+  constructor(readonly bytes: Uint8Array) {}
 
   read(): number {
-    const bytes = this.#bytes;
-    const at = this.position;
-    if (at + 1 >= bytes.length) return this.#readLong();
-    const first = bytes[at];
-    if (first < 0x80) {
-      this.position = at + 1;
-      return first;
-    }
-    const second = bytes[at + 1];
-    if (second >= 0x80) return this.#readLong();
-    this.position = at + 2;
-    return first & 0x7f | second << 7;
-  }
-
-  #readLong(): number {
-    const end = Math.min(this.position + LONGEST, this.#bytes.length);
+    const end = Math.min(this.position + LONGEST, this.bytes.length);
     for (let value = 0, scale = 1; this.position < end; scale *= 0x80) {
-      const byte = this.#bytes[this.position++];
+      const byte = this.bytes[this.position++];
       value += (byte & 0x7f) * scale;
       if (byte < 0x80) return value;
     }
