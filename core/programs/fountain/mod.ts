@@ -5,9 +5,6 @@ import { powerOn } from "../machine.ts";
 import { fixedPoint, floatingPoint } from "./arithmetic.ts";
 import { type Particle, PARTICLE_COUNT, Particles } from "./particles.ts";
 
-/** Counting scans the whole glass, and a stray pixel stays, so it need not be every tick. */
-const COUNT_EVERY_TICKS = 8;
-
 type FountainState = readonly Particle[];
 
 export const fountain: Program<FountainState> = {
@@ -41,8 +38,7 @@ function start(
   };
 }
 
-function noStrayPixels(_: FountainState, picture: Picture, tick: number): string | undefined {
-  if (tick % COUNT_EVERY_TICKS !== 0) return undefined;
+function noStrayPixels(_: FountainState, picture: Picture): string | undefined {
   const lit = picture.countLit();
   if (lit <= PARTICLE_COUNT) return undefined;
   return `${lit} pixels are lit, but there are only ${PARTICLE_COUNT} particles`;
