@@ -5,7 +5,6 @@ import type { Playback } from "../frames/playback.ts";
 import type { Display } from "../panel/display.ts";
 import { START_TICK } from "../replay/replay.ts";
 import { errorsOf } from "../rules/finding.ts";
-import { compareAligned } from "./align/align.ts";
 import type { Script } from "./align/script.ts";
 import { budgetsFor, checkBudgets } from "./budgets.ts";
 import { changedBytes, changedSettings, changedTones } from "./hidden_changes.ts";
@@ -48,6 +47,7 @@ export async function compareCapture(
   capture: Playback,
   options: CompareOptions,
 ): Promise<Outcome> {
+  const { compareAligned } = await import("./align/align.ts");
   const { run, ...pictures } = await compareAligned(script, capture, {
     allowsPartial: options.partial ?? false,
     hasBudgets: Boolean(options.budgets ?? options.measuredBudgets),

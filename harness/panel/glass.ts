@@ -150,7 +150,7 @@ export class Glass {
   }
 
   #floodLine(y: number, colour: number): void {
-    const colours = new Int32Array(TILE_SIZE).fill(colour);
+    const colours = this.#span.fill(colour);
     for (let x = 0; x < this.width; x += TILE_SIZE) {
       this.#paint(colours, 0, 1, x, y, Math.min(TILE_SIZE, this.width - x));
     }

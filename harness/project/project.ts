@@ -3,7 +3,6 @@ import { InputError, quote } from "../basics/errors.ts";
 import { suggest } from "../basics/suggest.ts";
 import { readText } from "../basics/text.ts";
 import type { Case } from "../cases/case.ts";
-import { parseCase } from "../cases/case_file.ts";
 import { filesIn } from "../host/file_errors.ts";
 import { fileSource } from "../host/file_source.ts";
 
@@ -83,5 +82,6 @@ export function selectCases(root: string, patterns: readonly string[]): string[]
 }
 
 export async function loadCase(paths: CasePaths): Promise<Case> {
+  const { parseCase } = await import("../cases/case_file.ts");
   return parseCase(await readText(fileSource(paths.case)), paths.case);
 }

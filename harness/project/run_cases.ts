@@ -37,7 +37,9 @@ export async function* runCases(
     // Only a worker can be left behind when a user's module hangs. Otherwise one case needs none.
     const runsHere = options.capture || (names.length === 1 && !("module" in spec.source));
     const result =
-      await (runsHere ? JOBS[job](paths, spec, options) : pool.run(job, paths, spec, options));
+      await (runsHere
+        ? JOBS[job](paths, spec, options)
+        : pool.run(job, paths, spec, options).catch((error) => resultOfError(paths.name, error)));
     if (options.capture || spec.expect === undefined) return result;
     return (await import("./expectation.ts")).withExpectation(paths, spec, result);
   };

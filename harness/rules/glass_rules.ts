@@ -50,6 +50,7 @@ export class GlassRules {
   }
 
   end(): void {
+    this.frame();
     if (this.decoder.panel.registers.bytes === 0 && !this.#sawReset) return;
     if (this.#wasLit) this.#checkUnwritten();
     else this.#reportNeverShown();
