@@ -90,10 +90,11 @@ export function subjectOf(name: string | undefined, subjects: readonly Subject[]
 
 /** The position, kept in step with the address bar. */
 export function usePosition(subjects: readonly Subject[]): [Position, Go] {
-  const read = (): Position => parseFragment(location.hash, subjects);
-  const [position, setPosition] = useState(read);
+  const read = (url: string): Position => parseFragment(new URL(url).hash, subjects);
+  const [position, setPosition] = useState(() => read(location.href));
   useEffect(() => {
-    const follow = (): void => setPosition(read());
+    // The timer below may have put the old address back before this event arrives.
+    const follow = ({ newURL }: HashChangeEvent): void => setPosition(read(newURL));
     addEventListener("hashchange", follow);
     return () => removeEventListener("hashchange", follow);
   }, []);

@@ -49,7 +49,10 @@ export async function benchViewer(): Promise<ViewerTimes | undefined> {
 /** It runs in the page, before the viewer's own script. */
 function timeInPage({ frames, jumps, stride }: Record<string, number>): void {
   const whenShown = async (selector: string): Promise<number> => {
-    do await new Promise(requestAnimationFrame); while (!document.querySelector(selector));
+    const giveUpMs = performance.now() + 60_000;
+    do {
+      if (await new Promise(requestAnimationFrame) > giveUpMs) throw new Error(`No ${selector}`);
+    } while (!document.querySelector(selector));
     return performance.now();
   };
   const measure = async (): Promise<ViewerTimes> => {
