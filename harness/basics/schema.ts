@@ -114,5 +114,8 @@ function causeOf(issue: v.BaseIssue<unknown>): string {
   if (issue.type === "raw_check") return "there is no such field";
   const { input } = issue;
   if (typeof input === "object" && input !== null) return "it has the wrong form";
+  if (issue.type === "number" && /^\s*-?\d+\s*$/.test(`${input}`)) {
+    return `${quote(`${input}`)} is in quotes, and so is text`;
+  }
   return `${typeof input === "string" ? quote(input) : input} will not do`;
 }

@@ -5,7 +5,7 @@ import { textDecoderFor } from "../basics/text.ts";
 import type { Recording } from "../bus/recording.ts";
 import type { CaptureOptions } from "../capture/options.ts";
 import { HEAD_BYTES, recognise } from "../capture/recognise.ts";
-import { filesIn, statOf } from "../host/file_errors.ts";
+import { fileError, filesIn, statOf } from "../host/file_errors.ts";
 import { fileSource, spool } from "../host/file_source.ts";
 import { looksLikeTrace } from "../trace/records.ts";
 import { openTextLog } from "../trace/text_log.ts";
@@ -28,18 +28,19 @@ export interface Input {
 
 /** Opens a trace, a text log or a capture: a file, a folder of channels, or standard input. */
 export async function openPath(path: string, options: CaptureOptions = {}): Promise<Input> {
-  if (path === STANDARD_INPUT) {
-    return {
-      ...await openSource(await spool("standard input", Deno.stdin.readable), options),
-      paths: [],
-    };
-  }
-  const info = statOf(path);
-  if (info?.isDirectory) return openFolder(path, options);
-  const source = info?.isFile === false
-    ? await spool(path, (await Deno.open(path)).readable)
-    : fileSource(path);
-  return { ...await openSource(source, options), paths: [path] };
+  if (statOf(path)?.isDirectory) return openFolder(path, options);
+  const paths = path === STANDARD_INPUT ? [] : [path];
+  return { ...await openSource(await sourceAt(path), options), paths };
+}
+
+/** A file, a pipe or standard input. */
+export async function sourceAt(path: string): Promise<Source> {
+  if (path === STANDARD_INPUT) return spool("standard input", Deno.stdin.readable);
+  if (statOf(path)?.isFile !== false) return fileSource(path);
+  const pipe = await Deno.open(path).catch((error) =>
+    Promise.reject(fileError(path, "read", error))
+  );
+  return spool(path, pipe.readable);
 }
 
 /** Recognises a source by its content, and opens it. */

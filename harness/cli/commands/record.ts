@@ -7,7 +7,7 @@ import type { Case, CaseSource } from "../../cases/case.ts";
 import { formatCase, parseCase } from "../../cases/case_file.ts";
 import { parseTypedJson } from "../../cases/json_text.ts";
 import { exitStatusOf } from "../../compare/case_result.ts";
-import { fileSource } from "../../host/file_source.ts";
+import { sourceAt } from "../../input/open_input.ts";
 import { checkCaseName, pathsOf } from "../../project/project.ts";
 import { recordCase } from "../../project/record_case.ts";
 import { settling } from "../../project/settle.ts";
@@ -105,7 +105,7 @@ async function record(name: string, command: string[], flags: Flags): Promise<vo
   const paths = pathsOf(ROOT, name);
   const inputs = flags.inputs === undefined ? [] : validate(
     inputsSchema,
-    parseTypedJson(await readText(fileSource(flags.inputs)), flags.inputs),
+    parseTypedJson(await readText(await sourceAt(flags.inputs)), flags.inputs),
     flags.inputs,
   );
   const source = sourceOf(name, command, flags);
