@@ -13,8 +13,9 @@ async function playGame(project, source = { program: "aim" }) {
   const { actions, data: { header } } = await Arcade.open(project.root, source);
   const decoder = new Decoder((await playbackOf({ header, batches: () => [] })).setup);
   const game = actions.start();
-  const hashes = [[], [{ tick: 0 }], [{ tick: 1, stick: [0, 0] }], [{ tick: 2 }]]
-    .flatMap((inputs) => actions.tick({ game, inputs }).blocks)
+  const ticks = [[], [{ tick: 0 }], [{ tick: 1, stick: [0, 0] }], [{ tick: 2 }]];
+  const hashes = (await Array.fromAsync(ticks, (inputs) => actions.tick({ game, inputs })))
+    .flatMap(({ blocks }) => blocks)
     .flatMap((block) => [...decoder.feed(unpackBlock(Uint8Array.fromBase64(block)))])
     .map(({ hash }) => hash);
   const seen = { frames: hashes.length, digest: digestOf(hashes), picture: hashes.at(-1) };
@@ -53,9 +54,12 @@ Deno.test("bad names, inputs and hashes save nothing", async () => {
   using project = new TestProject();
   const { actions, game, seen, save } = await playGame(project);
   for (const name of ["../out", "a/b", "", ".x"]) await assert.rejects(save(name), /case's name/);
-  assert.throws(() => actions.tick({ game, inputs: [{ tick: 3, stick: [0, 1024] }] }), /0 to 1023/);
-  assert.throws(() => actions.tick({ game, inputs: [{ tick: 9 }] }), /not for the next tick/);
-  assert.throws(() => actions.tick({ game: "other", inputs: [] }), /Restart/);
+  await assert.rejects(
+    actions.tick({ game, inputs: [{ tick: 3, stick: [0, 1024] }] }),
+    /0 to 1023/,
+  );
+  await assert.rejects(actions.tick({ game, inputs: [{ tick: 9 }] }), /not for the next tick/);
+  await assert.rejects(actions.tick({ game: "other", inputs: [] }), /Restart/);
   for (const wrong of [{ digest: "0" }, { picture: "0" }, { frames: 1 }]) {
     const body = { game, name: "mine", seen: { ...seen, ...wrong } };
     await assert.rejects(actions.save(body), /other pictures/);
@@ -78,7 +82,7 @@ Deno.test("a crash ends the game, which can be saved up to it", async () => {
   const source = writeModule(project, 'if (board.isPressed("A")) throw new Error("boom")');
   const { actions, game, save } = await playGame(project, source);
   const inputs = [{ tick: 3, press: "A" }];
-  assert.throws(() => actions.tick({ game, inputs }), /crashed in tick 3: boom/);
+  await assert.rejects(actions.tick({ game, inputs }), /crashed in tick 3: boom/);
   await save("mine");
   assert.equal((await project.run("verify")).code, 0);
 });
