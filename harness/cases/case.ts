@@ -2,6 +2,8 @@ import type { DisplaySpec, FrameRule, InputStep, Rect, RunSpec } from "../bus/re
 import type { FrameRange } from "../frames/frame_range.ts";
 import type { RuleName } from "../rules/finding.ts";
 
+export const MODULE_ENDING = /\.m?[jt]s$/;
+
 /** A test as a person wrote it in `traces/NAME.json`. docs/cases.md describes each field. */
 export interface Case extends Expectations {
   readonly source: CaseSource;
@@ -69,6 +71,13 @@ export interface CommandSource {
 export interface CaptureSource {
   /** The file that it was recorded from. It is never opened again. */
   readonly capture: string;
+}
+
+/** What a command line's PROGRAM stands for: a module's file, or else a built-in program. */
+export function originOf(
+  argument: string,
+): Pick<ModuleSource, "module"> | Pick<ProgramSource, "program"> {
+  return MODULE_ENDING.test(argument) ? { module: argument } : { program: argument };
 }
 
 /** The run that a case asks for, as a trace's header keeps it. */

@@ -1,5 +1,5 @@
 import { formatCount, plural } from "../basics/units.ts";
-import { formatWrite } from "../frames/memory_write.ts";
+import { formatWrite, type MemoryWrite } from "../frames/memory_write.ts";
 import { BLACK, formatColour, isDrawn } from "../panel/colour.ts";
 import { Bounds, formatRect, type Image, Turn, turned } from "../panel/image.ts";
 import { diagnose, type Pair } from "./diagnosis.ts";
@@ -61,7 +61,7 @@ export function explain(
     extent: `${plural(found.pixels, "pixel")} ${found.pixels > 1 ? "in" : "at"} ${
       formatRect(found.bounds)
     }`,
-    details: detailsOf(difference, actual.frame),
+    details: detailsOf(difference, actual),
     evidence: {
       expected: pair.expected,
       actual: pair.actual,
@@ -92,7 +92,7 @@ function locate(
       pixels++;
       bounds.add(x, y);
       const write = actual.writes[index];
-      const order = write?.frame === actual.frame ? write.command : Infinity;
+      const order = write && isFresh(write, actual) ? write.command : Infinity;
       if (!first || order < first.order) first = { x, y, index, order };
     }
   }
@@ -106,16 +106,20 @@ function locate(
   return { pixels, bounds: bounds.rect!, firstWrongPixel };
 }
 
+function isFresh(write: MemoryWrite, { frame, sinceNs }: Still): boolean {
+  return sinceNs === undefined ? write.frame === frame : (write.timeNs ?? Infinity) >= sinceNs;
+}
+
 function detailsOf(
   { diagnosis, laterFrames, firstWrongPixel }: Difference,
-  frame: number,
+  still: Still,
 ): string[] {
   const { x, y, expected, actual, write } = firstWrongPixel;
   const origin = !write
     ? "No memory write shows there."
-    : write.frame === frame
+    : isFresh(write, still)
     ? `It was drawn by ${formatWrite(write)}.`
-    : `This frame left it as ${formatWrite(write)} drew it in frame ${write.frame}.`;
+    : `This frame left it as ${formatWrite(write)} drew it earlier.`;
   return [
     ...diagnosis ? [diagnosis] : [],
     `The first wrong pixel is ${x},${y}: expected ${expected}, actual ${actual}.`,

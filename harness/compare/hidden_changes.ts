@@ -84,7 +84,7 @@ export async function changedBytes(expected: Run, actual: Run): Promise<Problem[
 }
 
 async function* wordsOf(playback: Playback): AsyncGenerator<Uint16Array, void> {
-  for await (const batch of playback.batches()) yield withLevels(batch);
+  for await (const batch of playback.batches(true)) yield withLevels(batch);
 }
 
 function withLevels({ bytes, offsets, isData }: Batch): Uint16Array {

@@ -10,6 +10,8 @@ export interface Still extends Image {
   /** The frame that was being drawn, and the bytes sent so far. */
   readonly frame: number;
   readonly bytes: number;
+  /** When that frame began, in a capture, whose own frames may each span many of the golden's. */
+  readonly sinceNs?: number;
   /** For each pixel, the write that it shows. */
   readonly writes: readonly (MemoryWrite | undefined)[];
 }

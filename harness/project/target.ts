@@ -4,7 +4,7 @@ import { basename, relative } from "node:path";
 import { InputError, quote } from "../basics/errors.ts";
 import { suggest } from "../basics/suggest.ts";
 import type { BusHeader, RunSpec } from "../bus/recording.ts";
-import type { Case, CaseSource } from "../cases/case.ts";
+import { type Case, type CaseSource, MODULE_ENDING } from "../cases/case.ts";
 import { Decoder } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
 import { playAll } from "../frames/playback.ts";
@@ -62,13 +62,12 @@ export async function namedTarget(root: string, argument: string): Promise<Targe
   if (builtIn.includes(argument.toLowerCase())) return builtInTarget(root, argument, argument);
   const name = findCase(root, argument);
   if (name !== undefined) return await loadTarget(root, name);
-  const ending = /\.m?[jt]s$/;
-  if (!ending.test(argument)) {
+  if (!MODULE_ENDING.test(argument)) {
     const remedy = suggest(argument, [...builtIn, ...caseNames(root)]);
     throw new InputError(argument, "there is no such program or case", remedy);
   }
   const module = relative(root, argument).replaceAll("\\", "/");
-  const paths = { ...pathsOf(root, basename(module).replace(ending, "")), case: argument };
+  const paths = { ...pathsOf(root, basename(module).replace(MODULE_ENDING, "")), case: argument };
   return { paths, spec: { source: { module, ticks: DEFAULT_HUNT_TICKS }, inputs: [] } };
 }
 

@@ -40,7 +40,7 @@ async function runsAround(
   const around = { fromNs, toNs };
   let quietSinceNs = 0;
   let state: "inside" | "after" | undefined;
-  for await (const batch of recording.batches()) {
+  for await (const batch of recording.batches(true)) {
     visitBatch(batch, {
       event(): void {},
       run(bytes, _isData, startNs, endNs): void {

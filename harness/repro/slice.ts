@@ -55,9 +55,10 @@ export async function* sliceTraffic(
   traffic: Pick<Recording, "batches">,
   from: Position,
   to: Position,
+  borrow = false,
 ): AsyncGenerator<Batch, void> {
   let passed = START;
-  for await (const batch of traffic.batches()) {
+  for await (const batch of traffic.batches(borrow)) {
     const part = sliceBatch(batch, plus(from, passed, -1), plus(to, passed, -1));
     if (part.bytes.length + part.events.length > 0) yield part;
     passed = plus(passed, endOf(batch));

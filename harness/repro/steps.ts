@@ -53,7 +53,7 @@ export class StepList implements BatchVisitor {
     step.endNs = endNs;
     if (!isData) step.opcodes.push(bytes[0]);
     else if (step.size < MOST_STEP_BYTES) {
-      step.parts.push(bytes);
+      step.parts.push(bytes.slice());
       step.size += bytes.length;
     }
   }

@@ -25,7 +25,7 @@ export interface Subject {
 export async function playbackOf(subject: Subject, run: RunSpec): Promise<Playback> {
   const recording = await subject.record(run);
   const playback = await preparePlayback(subject.name, upToCrash(recording));
-  return { ...playback, batches: () => recording.batches() };
+  return { ...playback, batches: (borrow) => recording.batches(borrow) };
 }
 
 async function playChecked(subject: Subject, run: RunSpec, broken: FailureSpec[]): Promise<Run> {

@@ -84,10 +84,10 @@ export async function trimStretch(playback: Playback, stretch: Stretch): Promise
     throw noSuchFrame(setup.name, frames.length);
   }
 
-  async function* batches(): AsyncGenerator<Batch, void> {
+  async function* batches(borrow?: boolean): AsyncGenerator<Batch, void> {
     const startNs = state ? yield* setupBatches(state, setup, carried) : 0;
     if (state) yield eventBatch(SETUP_MARK, startNs);
-    for await (const batch of sliceTraffic(playback, from, to)) {
+    for await (const batch of sliceTraffic(playback, from, to, borrow)) {
       yield retimed(batch, fromNs, startNs);
     }
     if (endsEarly && "toNs" in stretch) yield eventBatch({ kind: "idle" }, toNs - fromNs + startNs);

@@ -30,7 +30,7 @@ export class Walker implements AsyncDisposable {
     this.decoder = new Decoder(playback.setup);
     this.#wasLit = playback.setup.lateStart !== undefined;
     this.#batches = (async function* (): AsyncGenerator<Batch, void> {
-      yield* playback.batches();
+      yield* playback.batches(true);
     })();
     const { modes } = this.decoder.panel.registers;
     this.decoder.observe({
@@ -61,7 +61,7 @@ export class Walker implements AsyncDisposable {
     return { panel, origin, wasLit, signals: [...this.#lasting.values()] };
   }
 
-  /** Plays on, and gives `take` each part that it plays. False if the traffic ends first. */
+  /** Plays on, and lends `take` each part that it plays. False if the traffic ends first. */
   async playTo(stop: Stop, take?: (played: Batch) => void): Promise<boolean> {
     while (true) {
       const batch = this.#unplayed ?? (await this.#batches.next()).value;

@@ -15,7 +15,7 @@ export async function* writeTextLog(recording: Recording): AsyncGenerator<Uint8A
   const encoder = new TextEncoder();
   const writer = new LineWriter();
   yield encoder.encode(headerLines(recording.header));
-  for await (const batch of recording.batches()) {
+  for await (const batch of recording.batches(true)) {
     visitBatch(batch, writer);
     yield encoder.encode(writer.take());
   }

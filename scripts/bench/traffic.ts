@@ -1,6 +1,6 @@
 // Kinds of display traffic, of any length.
 
-import { Ili9488, type Program, type Recording, replay } from "spiglass";
+import { Ili9488, type InputStep, type Program, type Recording, replay } from "spiglass";
 import type { Board } from "../../core/board.ts";
 
 type Draw = (display: Ili9488, board: Board, tick: number, random: () => number) => void;
@@ -70,12 +70,17 @@ export function traffic(kind: Kind, frames: number, { dense = false, seed = 1 } 
   return { ...recording, header: { ...recording.header, run: undefined } };
 }
 
-/** Asteroids with the stick circling and the fire button down, restarted after each game over. */
-export function asteroidsCase(ticks: number): object {
-  const inputs = Array.from({ length: ticks / 2 }, (_, step) => ({
+/** An Asteroids player who sweeps the stick round, fires, and starts again after each game over. */
+export function busyPlayer(ticks: number): InputStep[] {
+  const lean = (part: number): number => Math.round(512 + 500 * part);
+  return Array.from({ length: ticks / 2 }, (_, step) => ({
     tick: 2 * step,
-    stick: [Math.cos(step / 4), Math.sin(step / 4)].map((part) => Math.round(512 + 500 * part)),
+    stick: [lean(Math.cos(step / 4)), lean(Math.sin(step / 4))],
     ...step % 2 ? { press: ["B", "C"] } : { release: "C" },
   }));
+}
+
+export function asteroidsCase(ticks: number): object {
+  const inputs = busyPlayer(ticks);
   return { source: { program: "asteroids", ticks }, display: { controller: "ili9488" }, inputs };
 }

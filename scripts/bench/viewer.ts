@@ -1,10 +1,10 @@
 import { pathToFileURL } from "node:url";
-import type { InputStep } from "../../harness/bus/recording.ts";
 import { builtInProgram } from "../../harness/replay/built_in.ts";
 import { replayRecording } from "../../harness/replay/replay.ts";
 import { CHROMIUM, openTab } from "../../harness/serve/testing/browser.ts";
 import { saveRecording } from "../../harness/input/save_recording.ts";
 import { TestProject } from "../../harness/testing/project.ts";
+import { busyPlayer } from "./traffic.ts";
 
 const FRAMES = 10_000;
 const JUMPS = 40;
@@ -17,15 +17,6 @@ export interface ViewerTimes {
   readonly indexedMs: number;
   /** From a change of the address to the screen refresh that shows the frame. */
   readonly worstJumpMs: number;
-}
-
-/** A player who sweeps the stick round, fires, and starts again after each crash. */
-function busyPlayer(ticks: number): InputStep[] {
-  return Array.from({ length: ticks / 2 }, (_, nth): InputStep => {
-    const lean = (part: number): number => Math.round(512 + 500 * part);
-    const stick = [lean(Math.cos(nth / 5)), lean(Math.sin(nth / 5))] as const;
-    return { tick: 2 * nth, stick, [nth % 2 ? "release" : "press"]: ["B", "C"] };
-  });
 }
 
 /** Times the viewer on an Asteroids trace of over 10,000 frames. Nothing without a Chromium. */

@@ -79,7 +79,7 @@ export async function layOut(recording: Recording, options: ExportOptions): Prom
 
 async function fastestClock(recording: Recording): Promise<number> {
   let fastestHz = 0;
-  for await (const { events } of recording.batches()) {
+  for await (const { events } of recording.batches(true)) {
     for (const event of events) {
       if (event.kind === "clock") fastestHz = Math.max(fastestHz, event.hz);
     }

@@ -1,4 +1,5 @@
 import type { Command } from "commander";
+import { originOf } from "../../cases/case.ts";
 import { Arcade } from "../../serve/arcade.ts";
 import { assemblePage } from "../../serve/page.ts";
 import { servePage } from "../../serve/server.ts";
@@ -15,8 +16,10 @@ interface Flags extends ServeFlags {
 
 async function play(program: string, flags: Flags): Promise<void> {
   const { seed, option: options, controller, module, port = 0 } = flags;
-  const origin = /\.m?[jt]s$/.test(program) ? { module: program } : { program };
-  const arcade = await Arcade.open(ROOT, { ...origin, seed, options }, { controller, module });
+  const arcade = await Arcade.open(ROOT, { ...originOf(program), seed, options }, {
+    controller,
+    module,
+  });
   announce(servePage(await assemblePage("play", arcade.data), port, arcade.actions), flags);
 }
 

@@ -3,7 +3,7 @@ import { InputError } from "../../basics/errors.ts";
 import { MAX_FRAMES, MAX_TICKS } from "../../basics/limits.ts";
 import { validate } from "../../basics/schema.ts";
 import { readText } from "../../basics/text.ts";
-import type { Case, CaseSource } from "../../cases/case.ts";
+import { type Case, type CaseSource, originOf } from "../../cases/case.ts";
 import { formatCase, parseCase } from "../../cases/case_file.ts";
 import { parseTypedJson } from "../../cases/json_text.ts";
 import { exitStatusOf } from "../../compare/case_result.ts";
@@ -95,9 +95,8 @@ function sourceOf(name: string, command: string[], flags: Flags): CaseSource {
       timeout: flags.timeout,
     };
   }
-  const origin = /\.m?[jt]s$/.test(program) ? { module: program } : { program };
   const { option: options, cpuClock: cpuHz, spiClock: spiHz } = flags;
-  return { ...origin, seed, ticks: ticks ?? DEFAULT_TICKS, options, cpuHz, spiHz };
+  return { ...originOf(program), seed, ticks: ticks ?? DEFAULT_TICKS, options, cpuHz, spiHz };
 }
 
 async function record(name: string, command: string[], flags: Flags): Promise<void> {

@@ -25,8 +25,13 @@ export async function describeMismatch(script: Script, attempt: Attempt): Promis
   const { follower, run } = attempt;
   const { kind, step, version, message } = await judge(script, attempt);
   const { index: frame, label } = step.frames[0];
-  const actual = await stillAt(run.playback, attempt.newDecoder(), { version });
-  const since = follower.failure?.reached.showing?.version ?? 0;
+  const { reached } = follower.failure ?? follower;
+  const before = step === script.steps[reached.step] && kind === "picture"
+    ? reached.previous
+    : reached;
+  const still = await stillAt(run.playback, attempt.newDecoder(), { version });
+  const actual = { ...still, sinceNs: before?.showing?.start.timeNs ?? 0 };
+  const since = reached.showing?.version ?? 0;
   const laterFrames = script.steps.slice(script.steps.indexOf(step) + 1)
     .filter((later) => (follower.lastSeen.get(later.picture) ?? -1) < since)
     .reduce((count, later) => count + later.frames.length, 0);
