@@ -24,7 +24,7 @@ export type {
   Timing,
 } from "./bus/recording.ts";
 export type { CaptureOptions } from "./capture/options.ts";
-export type { Frame } from "./frames/frame.ts";
+export type { Frame, Hold } from "./frames/frame.ts";
 export type { DecodeOptions } from "./frames/decode_options.ts";
 export { assertGolden, type GoldenOptions } from "./library/assert_golden.ts";
 export {

@@ -6,6 +6,9 @@ import { REPOSITORY, runCommand, TestProject } from "../harness/testing/project.
 
 const hasNpm = await runCommand(["npm", "--version"], ".").then(() => true, () => false);
 
+const hasScript = Deno.build.os === "linux" &&
+  await runCommand(["script", "--version"], ".").then(() => true, () => false);
+
 async function succeed(command, cwd, env = {}) {
   const result = await runCommand(command, cwd, { env });
   assert.equal(result.code, 0, `${command.join(" ")}\n${result.text}`);
@@ -79,6 +82,16 @@ async function useAsNewUser(spiglass, user) {
   assert.match(await run("verify"), /2 passed/);
   await run("render ball -o ball.png");
   assert.ok(user.readBytes("ball.png").length > 1000);
+  await run("render ball -o ball.gif");
+  if (hasScript) {
+    // On a terminal, a capture this long shows a progress bar.
+    user.write("long.spi", "clock 8MHz\ncmd 2C\ndata 12 34 56 x20000000");
+    await run("convert long.spi -o long.sr");
+    assert.match(
+      await succeed(["script", "-qec", `"${spiglass}" info long.sr`, "/dev/null"], user.root),
+      /bytes/,
+    );
+  }
   for (const args of [["view", "ball"], ["play", "asteroids"]]) {
     assert.ok((await pageOf([spiglass, ...args], user.root)).length > 50_000);
   }

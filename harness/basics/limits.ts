@@ -1,7 +1,8 @@
-// Every limit on input. docs/limits.md lists them for users.
+// The limits on input that several readers share. docs/limits.md lists every limit for users.
 
 export const MAX_LINE_CHARACTERS = 4 << 20;
 export const MAX_REPEAT_BYTES = 1 << 30;
+export const MAX_REPEAT_COMMAND_BYTES = 1 << 24;
 export const MAX_FRAMES = 1_000_000;
 export const MAX_TICKS = 10_000_000;
 export const MAX_TICK_BYTES = 1 << 23;
@@ -9,7 +10,7 @@ export const MAX_TICK_FRAMES = 10_000;
 /** A case file, a trace's header, or a capture's metadata. */
 export const MAX_METADATA_BYTES = 16 << 20;
 export const MAX_CHANNELS = 4096;
-export const MAX_LABEL_CHARACTERS = 100;
+const MAX_LABEL_CHARACTERS = 100;
 
 export const LABEL_RULE =
   `Use one line of 1 to ${MAX_LABEL_CHARACTERS} characters, with no space at either end.`;

@@ -7,7 +7,7 @@ export function suggest(typed: string, known: readonly string[]): string {
   if (known.length === 0) return "There are none to choose from.";
   const lowered = known.map((name) => name.toLowerCase());
   const wanted = typed.slice(0, 100).toLowerCase();
-  const maxDistance = Math.max(2, Math.floor(wanted.length / 3));
+  const maxDistance = Math.min(wanted.length - 1, Math.max(2, Math.floor(wanted.length / 3)));
   const nearest = closestMatch(wanted, lowered, { maxDistance });
   if (nearest !== undefined) return `Did you mean "${known[lowered.indexOf(nearest)]}"?`;
   const more = known.length > MOST_NAMES_LISTED ? ", ..." : ".";

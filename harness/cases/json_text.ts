@@ -9,8 +9,7 @@ export function parseTypedJson(text: string, name: string): unknown {
   }
   try {
     const { body } = parse(text, { mode: "jsonc", allowTrailingCommas: true });
-    refuseRepeatedKeys(body, name);
-    return evaluate(body);
+    return valueOf(body, name);
   } catch (error) {
     if (error instanceof InputError) throw error;
     const { line, column } = error as { line?: number; column?: number };
@@ -22,20 +21,20 @@ export function parseTypedJson(text: string, name: string): unknown {
   }
 }
 
-/** The later of two would win in silence, and could take a budget with it. */
-function refuseRepeatedKeys(node: ValueNode, name: string): void {
-  if (node.type === "Array") node.elements.forEach(({ value }) => refuseRepeatedKeys(value, name));
-  if (node.type !== "Object") return;
-  const seen = new Set<string>();
+function valueOf(node: ValueNode, name: string): unknown {
+  if (node.type === "Array") return node.elements.map(({ value }) => valueOf(value, name));
+  if (node.type !== "Object") return evaluate(node);
+  const entries = new Map<string, unknown>();
   for (const member of node.members) {
     const key = member.name.type === "String" ? member.name.value : member.name.name;
-    if (seen.has(key) || key === "__proto__") {
+    // The later of two would win in silence, and could take a budget with it.
+    if (entries.has(key)) {
       const place = `${name}, line ${member.loc.start.line}`;
       throw new InputError(place, `${quote(key)} is given twice`, "Merge the two, or delete one.");
     }
-    seen.add(key);
-    refuseRepeatedKeys(member.value, name);
+    entries.set(key, valueOf(member.value, name));
   }
+  return Object.fromEntries(entries);
 }
 
 /** JSON as a person would lay a case out: a line for each field, input, mask and budget. */

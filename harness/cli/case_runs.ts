@@ -12,6 +12,7 @@ export interface CaseFlags extends InputFlags {
   readonly capture?: string;
   readonly wire?: boolean;
   readonly partial?: boolean;
+  readonly holds?: boolean;
   readonly jobs?: number;
 }
 
@@ -36,9 +37,9 @@ export function chooseCases(patterns: readonly string[], { capture }: CaseFlags)
 }
 
 export async function runOptionsOf(flags: CaseFlags): Promise<RunOptions> {
-  const { capture: path, wire, partial, jobs = navigator.hardwareConcurrency } = flags;
+  const { capture: path, wire, partial, holds, jobs = navigator.hardwareConcurrency } = flags;
   const capture = path === undefined ? undefined : { path, options: await captureOptionsOf(flags) };
-  return { ...decodeOptionsOf(flags), capture, wire, partial, jobs };
+  return { ...decodeOptionsOf(flags), capture, wire, partial, holds, jobs };
 }
 
 export function printResultsJson(cases: readonly CaseResult[], extra: object = {}): void {

@@ -270,3 +270,36 @@ Deno.test("two updates at once leave whole files, and nothing else", async () =>
   await expectRun(project, "verify", 0, /1 passed/);
   assert.equal([...Deno.readDirSync(project.path("traces"))].length, 2);
 });
+
+Deno.test("update neither hides a new stall behind another change, nor writes a case that cannot run", async () => {
+  using project = new TestProject();
+  const command = [Deno.execPath(), "eval", 'console.log(Deno.readTextFileSync("log"))'];
+  const log = (wait, x, label) =>
+    `${CLEARED}frame boot\nwait ${wait}\n${dot(x, 5, RED)}frame ${label}`;
+  project.write("log", log("1ms", 5, "play"));
+  await project.run(["record", "fw", "--", ...command]);
+  const golden = project.read("goldens/fw.golden");
+  project.write("log", log("900ms", 6, "play"));
+  await expectRun(project, "update", 1, /Over budget in play[^]*--holds[^]*0 cases updated/);
+  project.write("log", log("1ms", 6, "game"));
+  await expectRun(project, "update", 2, /no frame has the label "play"/);
+  assert.equal(project.read("goldens/fw.golden"), golden);
+  project.write("log", log("900ms", 6, "play"));
+  await expectRun(project, "update --holds", 0, /Accepted: Over budget[^]*1 case updated/);
+  await expectRun(project, "verify --junit traces/fw.json", 2, /overwrite its own input/);
+});
+
+Deno.test("the other checkout's module is loaded through its own import map", async () => {
+  using project = new TestProject();
+  const module = `import { level } from "@/level.ts";
+    export default { name: "m", start(board) {
+      for (const opcode of [0x11, 0x29, 0x2C]) board.command(opcode);
+      return { state: {}, tick() { board.repeatData(Uint8Array.of(level), 3); board.frame("dot"); } };
+    } };`;
+  project.write("m.ts", module.replace("@/", "./lib/"));
+  project.write("lib/level.ts", "export const level = 255;");
+  project.write("old/m.ts", module);
+  project.write("old/deno.json", { imports: { "@/": "./lib/" } });
+  project.write("old/lib/level.ts", "export const level = 0;");
+  await expectRun(project, "hunt m.ts --against old --runs 1 --ticks 2", 1, /differs/);
+});

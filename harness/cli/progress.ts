@@ -10,7 +10,7 @@ let bar: SingleBar | undefined;
 export async function progressBar(): Promise<((fraction: number) => void) | undefined> {
   if (!Deno.stderr.isTerminal()) return undefined;
   // @ts-types="@types/cli-progress"
-  const { Presets, SingleBar } = await import("cli-progress");
+  const { Presets, SingleBar } = (await import("cli-progress")).default;
   const startMs = performance.now();
   return (fraction) => {
     if (fraction >= 1) return clearProgress();

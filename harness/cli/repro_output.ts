@@ -16,7 +16,7 @@ export interface ReproReport extends SavedRepro {
 }
 
 /** A command line that a POSIX shell reads back as these words. */
-export function commandLine(...words: string[]): string {
+function commandLine(...words: string[]): string {
   const quoted = (word: string): string =>
     /^[\w./=:,-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
   return ["spiglass", ...words.map(quoted)].join(" ");

@@ -1,5 +1,6 @@
 import { clearProgress } from "./progress.ts";
 import { fileError } from "../host/file_errors.ts";
+import { writeAll } from "../host/write_all.ts";
 import { type Paint, painter } from "../report/style.ts";
 
 function wantsColour(stream: { isTerminal(): boolean }): boolean {
@@ -25,8 +26,7 @@ export function write(
 ): void {
   clearProgress();
   try {
-    let bytes = new TextEncoder().encode(text);
-    while (bytes.length > 0) bytes = bytes.subarray(stream.writeSync(bytes));
+    writeAll(stream, new TextEncoder().encode(text));
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) Deno.exit(brokenPipeStatus);
     throw fileError("standard output", "written", error);

@@ -1,23 +1,24 @@
-import { relative } from "node:path";
+import { relative, resolve } from "node:path";
 import { setTimeout as delay } from "node:timers/promises";
+import { hash64 } from "../basics/hash.ts";
 import { UNFINISHED_SUFFIX } from "../host/atomic_file.ts";
 import { permissionsFor } from "./permissions.ts";
 import { paint, print } from "./terminal.ts";
 
 /** Editors save in several steps. */
 const SETTLING_MS = 150;
+const MOST_RERUNS = 3;
 const IGNORED = /(^|[\\/])(\.git|\.spiglass|node_modules)([\\/]|$)|(~|\.sw[px])$/;
 
 /** Runs this command line, less `--watch`, whenever a file under `root` changes. It never ends. */
-export async function watch(root: string): Promise<void> {
+export async function watch(root: string, output?: string): Promise<void> {
   const changed = new Set<string>();
   let wake = (): void => {};
   const watching = (async (): Promise<void> => {
     for await (const { kind, paths } of Deno.watchFs(root)) {
       for (const path of kind === "access" ? [] : paths) {
-        if (!IGNORED.test(relative(root, path)) && !path.endsWith(UNFINISHED_SUFFIX)) {
-          changed.add(path);
-        }
+        const isOwn = path.endsWith(UNFINISHED_SUFFIX) || resolve(path) === resolve(output ?? root);
+        if (!isOwn && !IGNORED.test(relative(root, path))) changed.add(path);
       }
       if (changed.size > 0) wake();
     }
@@ -30,17 +31,35 @@ export async function watch(root: string): Promise<void> {
     Deno.mainModule,
     ...Deno.args.filter((one) => one !== "--watch"),
   ];
-  for (let changedLastRun = new Set<string>();;) {
+  let contents = new Map<string, bigint | undefined>();
+  for (let reruns = 0;; reruns++) {
     changed.clear();
     await new Deno.Command(Deno.execPath(), { args }).spawn().status;
     await delay(SETTLING_MS);
-    // What changes during every run is the run's own output. Anything else is an edit.
-    const wasEdited = !changed.isSubsetOf(changedLastRun);
-    changedLastRun = changedLastRun.union(changed);
-    if (wasEdited) continue;
-    changed.clear();
+    // A build writes the same bytes each time. Whatever else changed during the run is an edit.
+    const now = new Map([...changed].map((path) => [path, contentOf(path)]));
+    const edited = [...now.keys()].filter((path) => now.get(path) !== contents.get(path));
+    contents = new Map([...contents, ...now]);
+    if (edited.length > 0 && reruns < MOST_RERUNS) continue;
+    if (edited.length > 0) {
+      print([
+        paint("yellow", `${edited[0]} changed during every run, so this result may be stale.`),
+      ]);
+    }
     print([paint("dim", "Watching for changes. Ctrl+C stops.")]);
-    await Promise.race([watching, new Promise<void>((resolve) => wake = resolve)]);
+    changed.clear();
+    await Promise.race([watching, new Promise<void>((woken) => wake = woken)]);
     await delay(SETTLING_MS);
+    for (const path of changed) contents.set(path, contentOf(path));
+    reruns = -1;
+  }
+}
+
+/** Nothing for a folder, or for a file that has gone. */
+function contentOf(path: string): bigint | undefined {
+  try {
+    return hash64(Deno.readFileSync(path));
+  } catch {
+    return undefined;
   }
 }

@@ -39,6 +39,7 @@ export function checkBudgets(
   costs: readonly FrameCost[],
   budgets: Budgets,
   timing: Timing,
+  isWholeRun = true,
 ): { problems: Problem[]; notes: string[] } {
   const groups = groupByLabel(costs);
   const problems: Problem[] = [];
@@ -48,7 +49,12 @@ export function checkBudgets(
     if (!group) {
       notes.push(`The budget for ${label} was not checked: no such frame could be measured.`);
     } else if (timesBytes(timing)) {
-      problems.push(...breaches(group, budget, timing));
+      // The busiest stretch of a run would break its p95 without being any slower.
+      problems.push(
+        ...breaches(group, isWholeRun ? budget : { ...budget, p95: undefined }, timing),
+      );
+      if (isWholeRun || budget.p95 === undefined) continue;
+      notes.push(`The p95 budget for ${label} was not checked: only part of the run was seen.`);
     } else {
       problems.push(...breaches(group, { bytes: budget.bytes }, timing));
       if ((budget.time ?? budget.p95) === undefined) continue;

@@ -70,7 +70,8 @@ async function conclude(
 ): Promise<Outcome> {
   const { header: { timing }, notes: assumptions } = actual.playback.setup;
   const rules = actual.rules.report(options.allow);
-  const budgets = checkBudgets(costs, budgetsFor(options, timing), timing);
+  const isWhole = actual.totals.frames >= expected.frames.length;
+  const budgets = checkBudgets(costs, budgetsFor(options, timing), timing, isWhole);
   const faults = faultsOf(actual, options);
   const all = [
     ...faults.filter(({ kind }) => kind !== "rule"),
@@ -82,12 +83,20 @@ async function conclude(
   return {
     problems: rules.inconclusive ? [] : all,
     warnings,
-    notes: [...assumptions, ...notes, ...rules.inconclusive ? [] : budgets.notes],
+    notes: [
+      ...assumptions,
+      ...notes,
+      ...all.some(isAboutPictures) || rules.inconclusive ? [] : budgets.notes,
+    ],
     rules,
     expected: expected.totals,
     actual: actual.totals,
     ...rest,
   };
+}
+
+function isAboutPictures({ kind }: Problem): boolean {
+  return kind === "picture" || kind === "missing-frame" || kind === "extra-frame";
 }
 
 /** What is wrong with a run whatever it is compared with. */

@@ -1,4 +1,4 @@
-import type { Rect } from "../bus/recording.ts";
+import type { Rect, Timing } from "../bus/recording.ts";
 import type { MemoryWrite } from "../frames/memory_write.ts";
 import type { Image } from "../panel/image.ts";
 import type { RuleReport } from "../rules/finding.ts";
@@ -67,7 +67,7 @@ export interface Totals {
   readonly frames: number;
   readonly bytes: number;
   readonly timeNs?: number;
-  readonly timing: string;
+  readonly timing: Timing;
 }
 
 /** All that holding a run against a reference found. It passed if there are no problems. */

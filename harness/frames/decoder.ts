@@ -8,14 +8,14 @@ import { isDrawn } from "../panel/colour.ts";
 import type { Display } from "../panel/display.ts";
 import { Glass } from "../panel/glass.ts";
 import type { PanelObserver } from "../panel/observer.ts";
-import { isMemoryWrite, RAMWR, RAMWRC } from "../panel/opcodes.ts";
+import { isMemoryWrite, RAMWR, RAMWRC } from "../bus/opcodes.ts";
 import type { LateStart } from "../panel/opening.ts";
 import { Panel, type PanelSnapshot } from "../panel/panel.ts";
 import { isLit } from "../panel/registers.ts";
-import type { Frame, Tone } from "./frame.ts";
+import type { Frame, Hold, Tone } from "./frame.ts";
 import { PictureHasher } from "./picture_hash.ts";
 
-export const DEFAULT_HOLD_NS = 50 * NS_PER_MS;
+const DEFAULT_HOLD_NS = 50 * NS_PER_MS;
 
 /** The controller's own filter ignores a reset pulse shorter than this. */
 const RESET_SPIKE_NS = 5000;
@@ -51,8 +51,7 @@ interface Progress {
   /** The panel's counts when it began. */
   bytesBefore: number;
   commandsBefore: number;
-  holdBeforeNs: number;
-  holdWithinNs: number;
+  holds: Hold[];
   lastHash: string | undefined;
   /** The latest time of any byte or event. */
   nowNs: number;
@@ -78,8 +77,7 @@ export class Decoder {
     startNs: 0,
     bytesBefore: 0,
     commandsBefore: 0,
-    holdBeforeNs: 0,
-    holdWithinNs: 0,
+    holds: [],
     lastHash: undefined,
     nowNs: 0,
   };
@@ -134,13 +132,13 @@ export class Decoder {
   }
 
   snapshot(): DecoderSnapshot {
-    return { panel: this.panel.snapshot(), progress: { ...this.#progress } };
+    return { panel: this.panel.snapshot(), progress: structuredClone(this.#progress) };
   }
 
   /** Goes back or forward to a snapshot. Observers and `tones` are not part of one. */
   restore(snapshot: DecoderSnapshot): void {
     this.panel.restore(snapshot.panel);
-    this.#progress = { ...snapshot.progress };
+    this.#progress = structuredClone(snapshot.progress);
   }
 
   *#playRuns(batch: Batch, run: number, to: number): Generator<Frame, void> {
@@ -190,11 +188,11 @@ export class Decoder {
   /** Frame marks may split a hold, and only a part that is a hold by itself counts. */
   #chargeHoldUntil(timeNs: number): void {
     const progress = this.#progress;
-    const { busyUntilNs, bytes } = this.panel.registers;
+    const { busyUntilNs, bytes, modes } = this.panel.registers;
     const idleNs = timeNs - Math.max(busyUntilNs, progress.startNs);
     if (idleNs < this.holdNs) return;
-    if (bytes === progress.bytesBefore) progress.holdBeforeNs += idleNs;
-    else progress.holdWithinNs += idleNs;
+    const place = !isLit(modes) ? "dark" : bytes === progress.bytesBefore ? "before" : "within";
+    progress.holds.push({ place, ns: idleNs });
   }
 
   /** Until a pixel has been drawn, the waits of an init sequence show nothing worth a frame. */
@@ -233,13 +231,12 @@ export class Decoder {
       endNs: Math.max(atNs, progress.startNs),
       bytes: registers.bytes - progress.bytesBefore,
       commands: registers.commands - progress.commandsBefore,
-      holdBeforeNs: progress.holdBeforeNs,
-      holdWithinNs: progress.holdWithinNs,
+      holds: progress.holds,
     };
     progress.startNs = frame.endNs;
     progress.bytesBefore = registers.bytes;
     progress.commandsBefore = registers.commands;
-    progress.holdBeforeNs = progress.holdWithinNs = 0;
+    progress.holds = [];
     progress.lastHash = frame.hash;
     for (const observer of this.#observers) observer.frame?.(frame);
     return frame;

@@ -62,6 +62,9 @@ Deno.test("a frame's time leaves out only the holds that the reference has too",
   assert.equal(frameTimeNs(quick), 1_014_000);
   assert.equal(frameTimeNs(longer, held), 14_000);
   assert.equal(frameTimeNs(held, quick), 60_014_000);
+  const boot = async (log) => (await play(log)).frames[0];
+  const stalled = await boot(CLEARED.replace("cmd 29", "wait 3s\ncmd 29\nwait 1s"));
+  assert.equal(frameTimeNs(stalled, await boot(CLEARED)), 4e9 + 460_817_000);
 });
 
 Deno.test("statistics match a hand count", async () => {

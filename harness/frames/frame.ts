@@ -1,3 +1,11 @@
+/** A time for which the bus idled, as part of a frame. */
+export interface Hold {
+  /** While the panel was asleep or off, or else before the frame's first byte, or after it. */
+  readonly place: "dark" | "before" | "within";
+  /** How long. */
+  readonly ns: number;
+}
+
 /** What the glass showed at a frame boundary, and what it took to draw. */
 export interface Frame {
   /** Counted from 0. */
@@ -14,10 +22,8 @@ export interface Frame {
   readonly bytes: number;
   /** Commands begun in it. */
   readonly commands: number;
-  /** Time spent in a hold before its first byte. */
-  readonly holdBeforeNs: number;
-  /** Time spent in holds after its first byte. */
-  readonly holdWithinNs: number;
+  /** The times in it for which the bus idled for the hold time or longer. */
+  readonly holds: readonly Hold[];
 }
 
 /** A tone that started during a frame. */
@@ -28,11 +34,25 @@ export interface Tone {
   readonly hz: number;
 }
 
-/** A frame's whole time, less the holds of each kind that `reference` has too. */
-export function frameTimeNs(frame: Frame, reference: Frame = frame): number {
-  return frame.endNs - frame.startNs -
-    (reference.holdBeforeNs > 0 ? frame.holdBeforeNs : 0) -
-    (reference.holdWithinNs > 0 ? frame.holdWithinNs : 0);
+/** A frame's whole time, less the holds that `reference` has too. */
+export function frameTimeNs(frame: Frame, reference: Pick<Frame, "holds"> = frame): number {
+  return frame.endNs - frame.startNs - sharedHoldsNs(frame.holds, reference.holds);
+}
+
+/** Each of the reference's holds stands for one in the same place, the likest in length first. */
+export function sharedHoldsNs(holds: readonly Hold[], reference: readonly Hold[]): number {
+  let totalNs = 0;
+  for (const [place, own] of Map.groupBy(holds, ({ place }) => place)) {
+    const theirs = reference.filter((hold) => hold.place === place);
+    const meanNs = sumNs(theirs) / theirs.length;
+    own.sort((a, b) => Math.abs(a.ns - meanNs) - Math.abs(b.ns - meanNs));
+    totalNs += sumNs(own.slice(0, theirs.length));
+  }
+  return totalNs;
+}
+
+export function sumNs(holds: readonly Hold[]): number {
+  return holds.reduce((sum, { ns }) => sum + ns, 0);
 }
 
 /** Labels are the same in any letter case. */

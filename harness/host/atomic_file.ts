@@ -3,6 +3,7 @@ import { InputError } from "../basics/errors.ts";
 import { hash64 } from "../basics/hash.ts";
 import { fileError, statOf } from "./file_errors.ts";
 import { fileSource } from "./file_source.ts";
+import { writeChunks } from "./write_all.ts";
 
 export type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 
@@ -23,9 +24,7 @@ export class StagedFile implements AsyncDisposable {
     const staged = new StagedFile(real, path);
     try {
       await Deno.mkdir(dirname(real), { recursive: true });
-      await Deno.writeFile(path, streamOf(content));
-      using file = await Deno.open(path, { write: true });
-      await file.syncData();
+      await writeChunks(path, chunksOf(content), { durable: true });
       return staged;
     } catch (error) {
       await staged[Symbol.asyncDispose]();
@@ -64,7 +63,7 @@ export class StagedFile implements AsyncDisposable {
 export async function writeAtomically(path: string, content: Content): Promise<boolean> {
   // A device or a pipe must be written to, never replaced.
   if (statOf(path)?.isFile === false) {
-    await Deno.writeFile(path, streamOf(content)).catch((error) => {
+    await writeChunks(path, chunksOf(content)).catch((error) => {
       throw fileError(path, "written", error);
     });
     return true;
@@ -81,9 +80,9 @@ export function refuseOverwriting(output: string, inputs: readonly string[]): vo
   throw new InputError(output, "the output would overwrite its own input", "Choose another name.");
 }
 
-function streamOf(content: Content): ReadableStream<Uint8Array> {
-  if (typeof content === "string") return streamOf(new TextEncoder().encode(content));
-  return ReadableStream.from(content instanceof Uint8Array ? [content] : content);
+function chunksOf(content: Content): AsyncIterable<Uint8Array> | Uint8Array[] {
+  if (typeof content === "string") return [new TextEncoder().encode(content)];
+  return content instanceof Uint8Array ? [content] : content;
 }
 
 async function haveSameBytes(path: string, other: string): Promise<boolean> {

@@ -10,7 +10,8 @@ const REMEDIES: Readonly<Record<string, string>> = {
 /** Words a failure of the file system for the user. Any other error is given back as it is. */
 export function fileError(path: string, action: "read" | "written", error: unknown): unknown {
   const isFromSystem = error instanceof Error && !(error instanceof InputError) &&
-    ("code" in error || error instanceof Deno.errors.NotCapable);
+    ("code" in error || error.message.includes("(os error ") ||
+      error instanceof Deno.errors.NotCapable);
   if (!isFromSystem) return error;
   const reason = messageOf(error).replace(/ \(os error.*/s, "").toLowerCase();
   const remedy = REMEDIES[error.name] ?? "Check the path and the free space, and try again.";

@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Source } from "../basics/source.ts";
 import { fileError } from "./file_errors.ts";
+import { writeChunks } from "./write_all.ts";
 
 const CHUNK_BYTES = 1 << 20;
 
@@ -56,7 +57,7 @@ export function removeScratchFiles(): void {
 export async function spool(name: string, stream: ReadableStream<Uint8Array>): Promise<Source> {
   const path = scratchPath();
   try {
-    await Deno.writeFile(path, stream);
+    await writeChunks(path, stream);
   } catch (error) {
     throw fileError(`a temporary copy of ${name}`, "written", error);
   }

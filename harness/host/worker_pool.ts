@@ -4,7 +4,7 @@ import { TickWatch, tickWatch } from "../replay/tick_watch.ts";
 import { removeScratchFiles } from "./file_source.ts";
 
 /** No tick that the board's caps allow takes this long, even on a busy machine. */
-export const STALL_SECONDS = 5;
+const STALL_SECONDS = 5;
 const LOOKS_A_SECOND = 4;
 
 /** Functions that run in a worker. Their arguments and results are plain data. */

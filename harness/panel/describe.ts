@@ -1,7 +1,7 @@
 import { formatBytes, plural } from "../basics/units.ts";
 import { type CommandRecord, parametersOf, wordAt } from "./command_record.ts";
 import type { Controller } from "./controllers.ts";
-import * as op from "./opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 import { depthOf } from "./registers.ts";
 
 const MOST_BYTES_SHOWN = 16;

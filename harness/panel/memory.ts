@@ -1,5 +1,5 @@
 import { UNKNOWN } from "./colour.ts";
-import * as op from "./opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 
 const { MV, MX, MY } = op;
 

@@ -3,7 +3,7 @@ import { type Batch, visitBatch } from "../bus/batch.ts";
 import { wordAt } from "./command_record.ts";
 import { type Controller, CONTROLLERS, ILI9488 } from "./controllers.ts";
 import type { Display } from "./display.ts";
-import * as op from "./opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 import { type AddressWindow, colmodFor, type Modes, UNSET, wholeWindow } from "./registers.ts";
 
 const ENOUGH_COMMANDS = 300;
@@ -80,15 +80,26 @@ export class Opening {
     const madctl = (display.mirrored ? turn ^ op.MX : turn) | (display.bgr ? op.BGR : 0);
     const colmod = colmodFor(display.controller.depths[0]);
     const modes = { asleep: false, displayOn: true, madctl, colmod, inverted: display.inverted };
-    return { modes, window: this.windowBeforeStart(display, madctl) };
-  }
-
-  /** An axis that the traffic sets is unknown until it does. One that it never sets is whole. */
-  windowBeforeStart({ columns, rows }: Display, madctl: number): AddressWindow {
-    const window = madctl & op.MV ? wholeWindow(rows, columns) : wholeWindow(columns, rows);
+    const { columns, rows } = display;
+    const window = landscape ? wholeWindow(rows, columns) : wholeWindow(columns, rows);
+    // An axis that the traffic sets is unknown until it does. One that it never sets is whole.
     if (this.#highestEnd(op.CASET) >= 0) window.columnStart = UNSET;
     if (this.#highestEnd(op.PASET) >= 0) window.pageStart = UNSET;
-    return window;
+    return { modes, window };
+  }
+
+  /** The axes of `likely` that the traffic relies on, since it leaves them out while unchanged. */
+  windowTakenFrom(likely: AddressWindow): AddressWindow {
+    const writes = this.#sent.flatMap(({ opcode }, index) =>
+      op.isMemoryWrite(opcode) ? [index] : []
+    );
+    const reliesOn = (axis: number): boolean =>
+      !this.#sent.slice(0, writes[1]).some(({ opcode }) => opcode === axis);
+    return {
+      ...likely,
+      ...reliesOn(op.CASET) ? {} : { columnStart: UNSET, columnEnd: 0 },
+      ...reliesOn(op.PASET) ? {} : { pageStart: UNSET, pageEnd: 0 },
+    };
   }
 
   #highestEnd(opcode: number): number {

@@ -60,7 +60,7 @@ export async function checkCase(
   if (!options.capture && "capture" in spec.source) {
     const problem = disagreement(paths, reference.golden, await playRun(reference.playback));
     const notes = [
-      `It was made from a capture. Check it with \`spiglass verify ${name} --capture FILE\`.`,
+      `It has no program to run. Check it with \`spiglass verify ${name} --capture FILE\`.`,
     ];
     return problem ? failed(problem) : { name, status: "not-run", problems: [], notes };
   }

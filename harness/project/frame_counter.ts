@@ -3,7 +3,7 @@ import type { BusHeader } from "../bus/recording.ts";
 import type { Case } from "../cases/case.ts";
 import { Decoder } from "../frames/decoder.ts";
 import { resolveDisplay } from "../panel/display.ts";
-import { isMemoryWrite } from "../panel/opcodes.ts";
+import { isMemoryWrite } from "../bus/opcodes.ts";
 import { Opening } from "../panel/opening.ts";
 
 /** Far more than an init sequence makes. It bounds memory where nothing is ever drawn. */

@@ -5,6 +5,11 @@ import { InputError, messageOf } from "../basics/errors.ts";
 import type { ModuleSource, ProgramSource } from "../cases/case.ts";
 import { statOf } from "../host/file_errors.ts";
 
+/** A case that was written on Windows may have backslashes. */
+export function modulePath(root: string, module: string): string {
+  return resolve(root, module.replaceAll("\\", "/"));
+}
+
 /** The built-in program or the user's module that a case names. `place` is the case's file. */
 export async function loadProgram(
   root: string,
@@ -15,7 +20,7 @@ export async function loadProgram(
     const { builtInProgram } = await import("../replay/built_in.ts");
     return builtInProgram(source.program, place);
   }
-  const path = resolve(root, source.module.replaceAll("\\", "/"));
+  const path = modulePath(root, source.module);
   const refuse = (cause: string, remedy: string): InputError =>
     new InputError(place, `the module ${source.module} ${cause}`, remedy);
   if (!statOf(path)?.isFile) {

@@ -21,7 +21,7 @@ export interface CasePaths {
 }
 
 /** Whether a name can be a file's on every system, and cannot lead out of its folder. */
-export function isCaseName(name: string): boolean {
+function isCaseName(name: string): boolean {
   return /^[^\p{Cc}\/\\:*?"<>|. ][^\p{Cc}\/\\:*?"<>|]{0,119}$/u.test(name) && !/[. ]$/.test(name);
 }
 
@@ -76,7 +76,11 @@ export function selectCases(root: string, patterns: readonly string[]): string[]
     const matches = exact ? [exact] : names.filter((name) => posix.matchesGlob(name, pattern));
     if (matches.length > 0) return matches;
     const remedy = names.length > 0 ? suggest(pattern, names) : "Make one with `spiglass record`.";
-    throw new InputError(join(root, "traces"), `no case matches ${quote(pattern)}`, remedy);
+    throw new InputError(
+      join(root, "traces"),
+      `no ${pattern.includes(".") ? "file or " : ""}case matches ${quote(pattern)}`,
+      remedy,
+    );
   });
   return [...new Set(chosen)];
 }

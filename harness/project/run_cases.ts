@@ -1,13 +1,13 @@
 import type { Case } from "../cases/case.ts";
 import type { CaseResult } from "../compare/case_result.ts";
 import { statOf } from "../host/file_errors.ts";
-import type { CheckOptions } from "./check_case.ts";
 import { buildFirmware } from "./firmware.ts";
 import { JOBS, newPool } from "./jobs.ts";
 import { type CasePaths, loadCase, pathsOf } from "./project.ts";
 import { resultOfError } from "./settle.ts";
+import type { UpdateOptions } from "./update_case.ts";
 
-export interface RunOptions extends CheckOptions {
+export interface RunOptions extends UpdateOptions {
   /** How many cases run at once. */
   readonly jobs: number;
 }

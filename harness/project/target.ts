@@ -4,11 +4,10 @@ import { basename, relative } from "node:path";
 import { InputError, quote } from "../basics/errors.ts";
 import { suggest } from "../basics/suggest.ts";
 import type { BusHeader, RunSpec } from "../bus/recording.ts";
-import { type Case, type CaseSource, MODULE_ENDING } from "../cases/case.ts";
+import { type Case, MODULE_ENDING } from "../cases/case.ts";
 import { Decoder } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
 import { playAll } from "../frames/playback.ts";
-import { statOf } from "../host/file_errors.ts";
 import { PROGRAMS } from "../../core/programs/mod.ts";
 import { builtInProgram } from "../replay/built_in.ts";
 import { familyOf } from "../repro/failures.ts";
@@ -99,19 +98,6 @@ export async function traceTarget(root: string, header: BusHeader, place: string
       "Run spiglass in the project that it came from.",
     ];
   throw new InputError(place, cause, remedy);
-}
-
-/** Pairs a target with the same program, module or command in another checkout. */
-export async function against(target: Target, folder: string): Promise<Target> {
-  if (!statOf(folder)?.isDirectory) {
-    throw new InputError(folder, "there is no such folder", "Give the top of another checkout.");
-  }
-  const paths = pathsOf(folder, target.paths.name);
-  const hasCase = target.caseName !== undefined && statOf(paths.case) !== undefined;
-  const source: CaseSource = hasCase ? (await loadCase(paths)).source : target.spec.source;
-  const spec = { ...target.spec, source };
-  await buildFirmware(paths, spec);
-  return { ...target, other: { paths: hasCase ? paths : { ...paths, case: folder }, spec } };
 }
 
 /** The target's case, set to play `run`. */

@@ -18,7 +18,7 @@ import { writeTrace } from "../trace/trace_file.ts";
 import { clearEvidence, writeEvidence } from "./evidence_files.ts";
 import { loadProgram } from "./programs.ts";
 import { pathsOf } from "./project.ts";
-import { crashingRecording } from "./record_case.ts";
+import { crashingRecording } from "./fresh_run.ts";
 import { caseFor, type Target } from "./target.ts";
 
 /** The target's program, unless it is a command. */

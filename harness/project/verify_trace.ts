@@ -1,10 +1,12 @@
 import { InputError, quote } from "../basics/errors.ts";
 import type { FailureSpec } from "../bus/recording.ts";
+import { budgetsFor } from "../compare/budgets.ts";
 import type { CaseResult } from "../compare/case_result.ts";
 import type { Problem } from "../compare/outcome.ts";
 import { openPath } from "../input/open_input.ts";
-import { DIFFERS, familyOf, nameFailure } from "../repro/failures.ts";
+import { DIFFERS, ENDLESS_TICK, familyOf, nameFailure, UNREPEATABLE } from "../repro/failures.ts";
 import { invariantKind } from "../repro/invariants.ts";
+import { RULE_NAMES } from "../rules/finding.ts";
 import { runIn, type Target, traceTarget } from "./target.ts";
 import { programOf } from "./trial_jobs.ts";
 import { Trials } from "./trials.ts";
@@ -33,8 +35,19 @@ export async function verifyTraceFile(root: string, path: string): Promise<CaseR
 
 /** A bug is not gone just because nothing looks for it any more. */
 async function requireCheck(target: Target, { kind }: FailureSpec, path: string): Promise<void> {
-  if (familyOf(kind) !== "invariant") return;
-  if ((await programOf(target))?.invariants?.map(invariantKind).includes(kind)) return;
-  const cause = `it shows ${quote(kind)}, and its program has no such invariant`;
-  throw new InputError(path, cause, "Restore the invariant, or hunt again.");
+  const budgets = Object.entries(budgetsFor(target.spec, "modelled"));
+  const checked = [
+    ENDLESS_TICK,
+    UNREPEATABLE,
+    ...(await programOf(target))?.invariants?.map(invariantKind) ?? [],
+    ...RULE_NAMES.filter((rule) => !target.spec.allow?.includes(rule)).map((rule) =>
+      `rule:${rule}`
+    ),
+    ...budgets.flatMap(([label, limits]) =>
+      Object.keys(limits).map((one) => `budget:${label}:${one}`)
+    ),
+  ];
+  if (checked.includes(kind) || familyOf(kind) === "crash") return;
+  const cause = `it shows ${quote(kind)}, and nothing here checks for that`;
+  throw new InputError(path, cause, "Restore the invariant, rule or budget, or hunt again.");
 }

@@ -6,8 +6,8 @@ import { type Batch, BatchBuilder } from "../bus/batch.ts";
 import type { BusSignal } from "../bus/events.ts";
 import type { InputStep } from "../bus/recording.ts";
 
-export const DEFAULT_CPU_HZ = 32e6;
-export const DEFAULT_SPI_HZ = 8e6;
+const DEFAULT_CPU_HZ = 32e6;
+const DEFAULT_SPI_HZ = 8e6;
 
 const OSCILLATOR_PERIODS_PER_CYCLE = 4;
 /** Loading the buffer, polling the flag and returning, beside the byte's time on the wire. */

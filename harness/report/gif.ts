@@ -1,4 +1,5 @@
-import gifenc from "gifenc";
+// By its package's name, Deno and the bundler would each take another build of it.
+import * as gifenc from "gifenc/dist/gifenc.esm.js";
 import { NS_PER_MS } from "../basics/units.ts";
 import { UNKNOWN } from "../panel/colour.ts";
 import { type Image, toRgba } from "../panel/image.ts";

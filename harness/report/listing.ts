@@ -3,7 +3,7 @@ import { Decoder } from "../frames/decoder.ts";
 import { type FrameRange, inRange } from "../frames/frame_range.ts";
 import type { Playback } from "../frames/playback.ts";
 import { commandName, describeData } from "../panel/describe.ts";
-import { NO_COMMAND } from "../panel/opcodes.ts";
+import { NO_COMMAND } from "../bus/opcodes.ts";
 import { writeSignal } from "../trace/signal_text.ts";
 import type { Paint } from "./style.ts";
 

@@ -51,20 +51,21 @@ export function detailLines(result: CaseResult, paint: Paint): string[] {
 
 /** Frames, bytes and time, each with its change from the reference's where it has changed. */
 export function sizeOf(actual: Totals, expected?: Totals): string {
+  const isPart = expected !== undefined && expected.frames > actual.frames;
   const change = (
     after: number,
     before: number | undefined,
     format: (amount: number) => string,
   ): string => {
-    if (before === undefined || Math.round(before) === Math.round(after)) return "";
+    if (before === undefined || isPart || Math.round(before) === Math.round(after)) return "";
     const sign = after > before ? "+" : "-";
     const amount = Math.abs(after - before);
     return ` (${sign}${format(amount)}${before > 0 ? `, ${sign}${percent(amount / before)}` : ""})`;
   };
   const parts = [
-    `${expected && expected.frames > actual.frames ? `${formatCount(actual.frames)} of ` : ""}${
-      plural(Math.max(actual.frames, expected?.frames ?? 0), "frame")
-    }`,
+    isPart
+      ? `${formatCount(actual.frames)} of ${plural(expected.frames, "frame")}`
+      : plural(actual.frames, "frame"),
     plural(actual.bytes, "byte") + change(actual.bytes, expected?.bytes, formatCount),
   ];
   if (actual.timeNs !== undefined) {

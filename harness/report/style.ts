@@ -8,7 +8,7 @@ export type Style = keyof typeof SGR;
 export type Paint = (style: Style, text: string) => string;
 
 /** A name or a program's output must not be able to move the cursor or retitle the window. */
-export function withoutControls(text: string): string {
+function withoutControls(text: string): string {
   return text.replace(/[^\P{Cc}\n\t]|[\u202a-\u202e\u2066-\u2069]/gu, "\ufffd");
 }
 

@@ -7,13 +7,8 @@ import { BLACK, UNKNOWN } from "../panel/colour.ts";
 import type { Finding } from "../rules/finding.ts";
 import { removeItems } from "./remove_items.ts";
 import { MemoryView } from "./repaint.ts";
-import {
-  type Carried,
-  drawingMadctl,
-  type PanelState,
-  SETTLING_NS,
-  setupBatches,
-} from "./setup.ts";
+import { SETTLING_NS } from "../rules/wait_rules.ts";
+import { type Carried, drawingMadctl, type PanelState, setupBatches } from "./setup.ts";
 import { batchOf, delayed, type Step, StepList } from "./steps.ts";
 import { type Trim, trimmedHeader, watchCarried } from "./trim.ts";
 import { Walker } from "./walker.ts";

@@ -5,7 +5,7 @@ import type { Rect } from "../bus/recording.ts";
 import { BLACK, UNKNOWN } from "../panel/colour.ts";
 import type { Display } from "../panel/display.ts";
 import { FrameMemory } from "../panel/memory.ts";
-import { CASET, COLMOD, MV, PASET, RAMWR, RAMWRC } from "../panel/opcodes.ts";
+import { CASET, COLMOD, MV, PASET, RAMWR, RAMWRC } from "../bus/opcodes.ts";
 import type { PanelSnapshot } from "../panel/panel.ts";
 import { isWritable } from "../panel/pixel_writer.ts";
 import { type AddressWindow, colmodFor, depthOf, UNSET, windowArea } from "../panel/registers.ts";

@@ -3,7 +3,7 @@ import type { BusSignal } from "../bus/events.ts";
 import type { Setup } from "../frames/decoder.ts";
 import { toRgb565 } from "../panel/colour.ts";
 import type { Depth } from "../panel/controllers.ts";
-import { NOP } from "../panel/opcodes.ts";
+import { NOP } from "../bus/opcodes.ts";
 import { PIXEL_FORMATS } from "../panel/pixel_formats.ts";
 
 /** Makes traffic as a driver would. Its bytes take no time. */

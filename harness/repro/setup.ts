@@ -7,13 +7,13 @@ import type { Setup } from "../frames/decoder.ts";
 import { parametersOf } from "../panel/command_record.ts";
 import type { Controller } from "../panel/controllers.ts";
 import type { Display } from "../panel/display.ts";
-import * as op from "../panel/opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 import type { PanelRegisters, PanelSnapshot } from "../panel/panel.ts";
 import { effectiveMadctl, type Modes, modesAfterReset, UNSET } from "../panel/registers.ts";
+import { SETTLING_NS } from "../rules/wait_rules.ts";
 import { Repainter, sendWindow } from "./repaint.ts";
 import { Sender } from "./sender.ts";
 
-export const SETTLING_NS = 120 * NS_PER_MS;
 const RESET_PULSE_NS = NS_PER_MS;
 const TURNS = op.MV | op.MX | op.MY;
 

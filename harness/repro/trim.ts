@@ -7,7 +7,7 @@ import { Decoder } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
 import type { FrameRange } from "../frames/frame_range.ts";
 import { asRecording, playAll, type Playback } from "../frames/playback.ts";
-import { isMemoryWrite, RAMWRC } from "../panel/opcodes.ts";
+import { isMemoryWrite, RAMWRC } from "../bus/opcodes.ts";
 import { noSuchFrame } from "./blame.ts";
 import { type Carried, type PanelState, setupBatches } from "./setup.ts";
 import { END, retimed, sliceTraffic } from "./slice.ts";

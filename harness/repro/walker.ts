@@ -2,7 +2,7 @@ import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
 import { Decoder } from "../frames/decoder.ts";
 import type { Playback } from "../frames/playback.ts";
-import { DISPON, SLPOUT, SWRESET } from "../panel/opcodes.ts";
+import { DISPON, SLPOUT, SWRESET } from "../bus/opcodes.ts";
 import { isLit } from "../panel/registers.ts";
 import type { PanelState } from "./setup.ts";
 import { END, endOf, plus, type Position, sliceBatch, START } from "./slice.ts";

@@ -1,7 +1,7 @@
 import { formatBytes, plural } from "../basics/units.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { type CommandRecord, parametersOf, wordAt } from "../panel/command_record.ts";
-import * as op from "../panel/opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 import type { Place } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 

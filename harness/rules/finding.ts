@@ -72,7 +72,7 @@ export interface Finding extends Place {
 export interface RuleReport {
   /** Errors first, and causes before their effects. */
   readonly findings: readonly Finding[];
-  /** The analyser lost clock edges, so nothing can be said of the firmware. */
+  /** The capture lost clock edges, or holds no command, so nothing can be said of the firmware. */
   readonly inconclusive: boolean;
   /** What this recording gives no way to check. */
   readonly notChecked: readonly string[];

@@ -2,7 +2,7 @@ import { formatCount, NS_PER_MS, plural } from "../basics/units.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { UNKNOWN } from "../panel/colour.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
-import { DISPON, SLPOUT, SWRESET, VSCRDEF, VSCRSADD } from "../panel/opcodes.ts";
+import { DISPON, SLPOUT, SWRESET, VSCRDEF, VSCRSADD } from "../bus/opcodes.ts";
 import { isLit } from "../panel/registers.ts";
 import type { Place } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
@@ -15,6 +15,9 @@ const LONGEST_INIT_WAIT_NS = 500 * NS_PER_MS;
 export class GlassRules {
   #sawReset: boolean;
   #wasLit: boolean;
+  #isLit: boolean;
+  /** It was lit at some time after its first pixel. */
+  #showedDrawing: boolean;
   #commandsAtReset = 0;
   #unwrittenWhenLit: { count: number; place: Place } | undefined;
   #scrollPlace: Place | undefined;
@@ -25,18 +28,20 @@ export class GlassRules {
     private readonly writes: WriteRules,
   ) {
     this.#sawReset = decoder.setup.header.fromPowerOn ?? false;
-    this.#wasLit = decoder.setup.lateStart !== undefined;
+    this.#wasLit = this.#isLit = this.#showedDrawing = decoder.setup.lateStart !== undefined;
   }
 
   reset(): void {
     this.#sawReset = true;
-    this.#wasLit = false;
+    this.#wasLit = this.#isLit = this.#showedDrawing = false;
     this.#commandsAtReset = this.decoder.panel.registers.commands;
     this.writes.pixelsWritten = 0;
   }
 
   command({ opcode }: CommandRecord): void {
     const { modes } = this.decoder.panel.registers;
+    this.#noteShowing();
+    this.#isLit = isLit(modes);
     if (opcode === SWRESET) this.reset();
     else if (opcode === VSCRDEF || opcode === VSCRSADD) this.#scrollPlace = this.ledger.here();
     else if ((opcode === DISPON || opcode === SLPOUT) && isLit(modes) && !this.#wasLit) {
@@ -52,8 +57,14 @@ export class GlassRules {
   end(): void {
     this.frame();
     if (this.decoder.panel.registers.bytes === 0 && !this.#sawReset) return;
-    if (this.#wasLit) this.#checkUnwritten();
+    this.#noteShowing();
+    const drewUnseen = this.writes.pixelsWritten > 0 && !this.#showedDrawing;
+    if (this.#wasLit && !drewUnseen) this.#checkUnwritten();
     else this.#reportNeverShown();
+  }
+
+  #noteShowing(): void {
+    this.#showedDrawing ||= this.#isLit && this.writes.pixelsWritten > 0;
   }
 
   #checkScrolling(place: Place): void {
@@ -94,7 +105,10 @@ export class GlassRules {
       ? ["The panel got no init after its last reset.", "Reset first, and send the init after."]
       : modes.asleep
       ? ["The panel stayed asleep.", "Send SLPOUT (11), wait 120ms, and send DISPON (29)."]
-      : ["The display was never switched on.", "Send DISPON (29)."];
+      : [
+        `The display was ${this.#wasLit ? "off whenever it had a picture" : "never switched on"}.`,
+        "Send DISPON (29).",
+      ];
     const cutShort = !inReset && this.#mayBeCutShort();
     this.ledger.add("never-shown", cutShort ? "warning" : "error", () => ({
       message: cutShort ? `${message} The capture may have stopped too early to see it.` : message,

@@ -1,7 +1,7 @@
 import type { BusEvent } from "../bus/events.ts";
 import type { Decoder, Observer } from "../frames/decoder.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
-import * as op from "../panel/opcodes.ts";
+import * as op from "../bus/opcodes.ts";
 import { CommandRules } from "./command_rules.ts";
 import type { RuleName, RuleReport } from "./finding.ts";
 import { GlassRules } from "./glass_rules.ts";
@@ -11,7 +11,7 @@ import { WaitRules } from "./wait_rules.ts";
 import { WireRules } from "./wire_rules.ts";
 import { WriteRules } from "./write_rules.ts";
 
-const { CASET, PASET, RAMWR, RAMWRC } = op;
+const { CASET, NO_COMMAND, PASET, RAMWR, RAMWRC } = op;
 
 /** Faults of the lines or the analyser, which a reset does not cure. */
 const LASTING: readonly RuleName[] = ["undersampled", "dead-line", "spi-mode", "clock-rate"];
@@ -54,6 +54,7 @@ export class Rules implements Observer {
     } else if (opcode === CASET || opcode === PASET) {
       this.#commands.window(command);
     } else {
+      if (opcode === NO_COMMAND) this.#wire.orphan(command);
       this.#writes.settleDoubt();
       this.#commands.other(command);
       this.#glass.command(command);
@@ -74,6 +75,10 @@ export class Rules implements Observer {
     if (!this.#hasDrawn) this.#ledger.keepOnly(LASTING);
     this.#glass.reset();
     this.#orientation.reset();
+  }
+
+  hold(): void {
+    this.#wire.hold();
   }
 
   frame(): void {
@@ -99,8 +104,9 @@ export class Rules implements Observer {
 
   /** Call it once the decoder has finished. Findings of the `allowed` rules are left out. */
   report(allowed: readonly RuleName[] = []): RuleReport {
-    const inconclusive = this.#wire.edgesWereLost;
-    if (inconclusive) this.#ledger.keepOnly(["undersampled"]);
+    const { inconclusiveBy } = this.#wire;
+    const inconclusive = inconclusiveBy !== undefined;
+    if (inconclusiveBy) this.#ledger.keepOnly([inconclusiveBy]);
     const { timing, resetObserved } = this.#decoder.setup.header;
     const notChecked = timing === "absent"
       ? ["Waits were not checked: the input has no times."]
@@ -108,7 +114,9 @@ export class Rules implements Observer {
       ? []
       : ["The wait after reset was not checked: RESET was not captured."];
     const findings = this.#ledger.sorted()
-      .filter(({ rule }) => inconclusive || !allowed.includes(rule));
+      .filter(({ rule, severity }) =>
+        inconclusive ? severity !== "error" : !allowed.includes(rule)
+      );
     return { findings, inconclusive, notChecked };
   }
 }

@@ -18,6 +18,20 @@ async function captured(third, options = {}, probe = {}) {
 // Each: the fault, its finding, what that must say, the faulty input, and its clean twin.
 const FAULTS = [
   [
+    "drawing only while the display is off",
+    "never-shown error",
+    /off whenever it had a picture/,
+    CLEARED.replace("cmd 29", "cmd 29\ncmd 28"),
+    `${CLEARED}cmd 28`,
+  ],
+  [
+    "a capture inside one write",
+    "dead-line warning",
+    /inside one memory write/,
+    `${MEASURED}clock 8MHz\ndata 00 x9000`,
+    `${MEASURED}clock 8MHz\ndata 00 x9000\ncmd 00`,
+  ],
+  [
     "MADCTL not sent again after SWRESET",
     "orientation warning",
     /surviving SWRESET/,
@@ -333,6 +347,9 @@ Deno.test("the faults above cover every rule", () => {
 
 const PULSED = MEASURED + CLEARED.replace("reset", "reset low\nwait 1ms\nreset high");
 const ORDINARY = {
+  "a window left two thirds full": `${CLEARED}${
+    window(0, 0, 6, 6)
+  }cmd 2C\ndata FF x72\ncmd 2C\ndata F8 FC 00 10 20 30 x12`,
   "short init commands and undocumented ones":
     `${CLEARED}cmd B1 A0\ncmd B6 02 02\ncmd EF 03 80 02\ncmd 29 00`,
   "unfilled windows and empty writes": `${CLEARED}${

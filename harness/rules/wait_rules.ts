@@ -3,12 +3,12 @@ import type { BusEvent } from "../bus/events.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
 import { commandName } from "../panel/describe.ts";
-import { NO_COMMAND, NOP, SLPIN, SLPOUT, SWRESET } from "../panel/opcodes.ts";
+import { NO_COMMAND, NOP, SLPIN, SLPOUT, SWRESET } from "../bus/opcodes.ts";
 import type { Place } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 
 const DEAF_NS = 5 * NS_PER_MS;
-const SETTLING_NS = 120 * NS_PER_MS;
+export const SETTLING_NS = 120 * NS_PER_MS;
 const RESET_PULSE_NS = 10 * NS_PER_US;
 /** Sampling can shave this much off a wait that was just long enough. */
 const SLACK_NS = NS_PER_US;

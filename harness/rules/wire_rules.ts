@@ -1,7 +1,8 @@
-import { formatFrequency } from "../basics/units.ts";
+import { formatFrequency, NS_PER_US } from "../basics/units.ts";
 import type { BusEvent } from "../bus/events.ts";
 import type { Decoder } from "../frames/decoder.ts";
-import * as op from "../panel/opcodes.ts";
+import type { CommandRecord } from "../panel/command_record.ts";
+import * as op from "../bus/opcodes.ts";
 import type { RuleName, Severity } from "./finding.ts";
 import type { Ledger } from "./ledger.ts";
 
@@ -10,6 +11,9 @@ const CLOCK_TOLERANCE = 1.02;
 const SAMPLES_A_CLOCK = 4;
 /** With more commands than this and no parameter among them, D/C must be stuck. */
 const MOST_BARE_COMMANDS = 64;
+/** Less idle time than this, at both ends together, is no more than the gap between two bytes. */
+const EDGE_NS = 50 * NS_PER_US;
+const FEWEST_FILL_BYTES = 1000;
 const TELLING_OPCODES = [op.SLPOUT, op.DISPON, op.COLMOD, op.MADCTL, op.CASET, op.PASET, op.RAMWR];
 
 type Wording = readonly [message: string, remedy: string];
@@ -28,7 +32,9 @@ const DEAD_LINES = {
 
 /** The rules about the lines themselves, below the level of commands. */
 export class WireRules {
-  edgesWereLost = false;
+  /** The one rule that has anything to say, if the capture shows too little to judge by. */
+  inconclusiveBy: RuleName | undefined;
+  #hasHeld = false;
   readonly #opcodesSeen = new Uint8Array(256);
 
   constructor(private readonly decoder: Decoder, private readonly ledger: Ledger) {}
@@ -70,7 +76,7 @@ export class WireRules {
     } else if (event.kind === "dead-line") {
       add("error", "dead-line", () => DEAD_LINES[event.line]);
     } else if (event.kind === "undersampled") {
-      this.edgesWereLost ||= event.edgesLost;
+      if (event.edgesLost) this.inconclusiveBy = "undersampled";
       this.ledger.add("undersampled", "warning", () => ({
         ...describeUndersampling(event),
         place: this.ledger.here(event.timeNs),
@@ -78,7 +84,28 @@ export class WireRules {
     }
   }
 
+  /** Data with no command before it. A capture that lies inside one long write is all such. */
+  orphan({ startNs, endNs, dataBytes }: CommandRecord): void {
+    const { setup, hasEnded, nowNs, panel } = this.decoder;
+    const spansAll = hasEnded && panel.registers.commands === 0 &&
+      startNs + nowNs - endNs < EDGE_NS;
+    const isInsideWrite = spansAll && setup.header.timing === "measured" &&
+      dataBytes > FEWEST_FILL_BYTES;
+    if (!isInsideWrite || this.#hasHeld) return;
+    this.inconclusiveBy ??= "dead-line";
+    this.ledger.add("dead-line", "warning", () => ({
+      message: "D/C is high throughout, and the clock runs from the first sample to the last. " +
+        "Either it is stuck, or the whole capture lies inside one memory write.",
+      remedy: "Capture for longer, or from reset.",
+    }));
+  }
+
+  hold(): void {
+    this.#hasHeld = true;
+  }
+
   end(): void {
+    if (this.inconclusiveBy) return;
     this.#checkBitOrder();
     if (this.ledger.has("dead-line", "error")) return;
     const { bytes, commands } = this.decoder.panel.registers;
@@ -120,7 +147,7 @@ function describeUndersampling(
 ): { message: string; remedy: string } {
   const ratio = (sampleHz / clockHz).toFixed(1);
   const outcome = edgesLost
-    ? "Clock edges were lost, so these bytes say nothing about the firmware."
+    ? "Clock edges were lost, so these bytes say nothing about the firmware, and the true clock may be faster."
     : "No edge seems lost, but the next capture may lose some.";
   return {
     message: `Sampling at ${formatFrequency(sampleHz)} gives a ${formatFrequency(clockHz)} clock ` +

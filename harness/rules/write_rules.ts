@@ -1,7 +1,7 @@
 import { formatBytes, formatCount, plural } from "../basics/units.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { type CommandRecord, parametersOf } from "../panel/command_record.ts";
-import { isMemoryWrite, RAMWR } from "../panel/opcodes.ts";
+import { isMemoryWrite, RAMWR } from "../bus/opcodes.ts";
 import { isWritable } from "../panel/pixel_writer.ts";
 import { colmodFor, depthOf, windowArea } from "../panel/registers.ts";
 import { looksByteSwapped } from "./command_rules.ts";
@@ -28,6 +28,7 @@ export class WriteRules {
   /** Of the last RAMWR and the RAMWRCs after it. */
   #bytes = 0;
   #pixels = 0;
+  #hasFilledSoundly = false;
   #endedFrame = false;
   #modesVersion = -1;
   #isSupported = true;
@@ -74,6 +75,7 @@ export class WriteRules {
     if (!this.#isSupported || (fitsOther && this.#isOtherDepth(command, area))) {
       return this.#raiseDoubt(area);
     }
+    if (this.#pixels === area && area >= SMALLEST_TELLING_AREA) this.#hasFilledSoundly = true;
     if (command.pixelsOutside > 0) this.#reportRange(command);
     if (command.pixelsSurplus > 0) this.#reportOverrun(area);
     if (this.#garbled.isFollowing) this.#garbled.addSound(this.#lastWrite());
@@ -112,11 +114,17 @@ export class WriteRules {
     this.#otherPixelBytes = depth === 18 || depth === 12 ? 2 : 3;
   }
 
-  /** A window may be left two thirds full, and a run of one colour shows its true period. */
+  /** A window may be left two thirds full on purpose, so the bytes themselves are weighed. */
   #isOtherDepth(command: CommandRecord, area: number): boolean {
-    if (command.pixelsSurplus > 0) return !repeatsOnlyEvery(2, 3, parametersOf(command));
+    const bytes = parametersOf(command);
+    const [pairs, triples] = [repeatsEvery(2, bytes), repeatsEvery(3, bytes)];
+    if (command.pixelsSurplus > 0) return triples || !pairs;
     if (this.#bytes % 3 !== 0) return true;
-    return area >= SMALLEST_TELLING_AREA && !repeatsOnlyEvery(3, 2, parametersOf(command));
+    if (area < SMALLEST_TELLING_AREA) return false;
+    // Black, white and grey read the same at either depth.
+    if (pairs && triples) return !this.#hasFilledSoundly;
+    // Most drivers leave the two unused bits of each byte clear, which RGB565 does not.
+    return pairs || !(triples || bytes.every((byte) => (byte & 3) === 0));
   }
 
   #lastWrite(): Write {
@@ -187,8 +195,6 @@ export class WriteRules {
   }
 }
 
-function repeatsOnlyEvery(period: number, other: number, bytes: Uint8Array): boolean {
-  const repeats = (step: number): boolean =>
-    bytes.every((byte, at) => at < step || byte === bytes[at - step]);
-  return repeats(period) && !repeats(other);
+function repeatsEvery(period: number, bytes: Uint8Array): boolean {
+  return bytes.every((byte, at) => at < period || byte === bytes[at - period]);
 }

@@ -2,13 +2,13 @@
 
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
+import * as op from "../bus/opcodes.ts";
 import { signalSpelling } from "./signal_text.ts";
 import { VarintReader } from "./varint.ts";
 
 export const MAX_RUNS = 1 << 18;
 
-const CASET = 0x2a;
-const PASET = 0x2b;
+const { CASET, PASET } = op;
 
 interface Shapes {
   readonly lengths: Int32Array;

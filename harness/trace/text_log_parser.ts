@@ -1,13 +1,13 @@
 import { InputError, quote } from "../basics/errors.ts";
-import { MAX_REPEAT_BYTES } from "../basics/limits.ts";
+import { MAX_REPEAT_BYTES, MAX_REPEAT_COMMAND_BYTES } from "../basics/limits.ts";
 import { suggest } from "../basics/suggest.ts";
 import { formatCount, NS_PER_S } from "../basics/units.ts";
 import { type Batch, BatchBuilder } from "../bus/batch.ts";
 import { ByteLine, LineFault, readDuration } from "./byte_line.ts";
 import { SIGNAL_WORDS, signalSpelling } from "./signal_text.ts";
 
-/** The lines that describe the log, which `readLogHeader` takes. */
-export const HEADER_WORDS: readonly string[] = ["display", "header"];
+/** The lines that describe the log, which `LogSurvey` takes. */
+const HEADER_WORDS: readonly string[] = ["display", "header"];
 const WORDS = ["cmd", "data", "wait", ...SIGNAL_WORDS, ...HEADER_WORDS];
 const REPEAT_SLICE_BYTES = 1 << 19;
 
@@ -107,9 +107,10 @@ export class TextLogParser {
     this.#line.read(text, at);
     this.#hasTraffic = true;
     this.#endsWithWait = false;
-    if (this.#line.length * this.#line.repeats <= MAX_REPEAT_BYTES) return kind;
+    const most = kind === "cmd" ? MAX_REPEAT_COMMAND_BYTES : MAX_REPEAT_BYTES;
+    if (this.#line.length * this.#line.repeats <= most) return kind;
     throw new LineFault(
-      `the line repeats to more than ${formatCount(MAX_REPEAT_BYTES)} bytes`,
+      `the line repeats to more than ${formatCount(most)} bytes`,
       "Check the count after the x, or spread it over several lines.",
     );
   }

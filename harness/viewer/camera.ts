@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
 import type { Rect } from "../bus/recording.ts";
-import { clamp, type Size } from "./hooks.ts";
+import { clamp } from "./clamp.ts";
+import type { Size } from "./hooks.ts";
 import type { Point } from "./inspector.ts";
 
 const MOST_ZOOM = 64;

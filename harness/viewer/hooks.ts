@@ -93,7 +93,3 @@ export function useKeys(actions: Readonly<Record<string, (() => void) | undefine
     return () => removeEventListener("keydown", press);
   }, []);
 }
-
-export function clamp(value: number, least: number, most: number): number {
-  return Math.max(least, Math.min(most, value));
-}

@@ -5,7 +5,7 @@ import type { Cursor } from "../frames/seeker.ts";
 import type { CommandRecord } from "../panel/command_record.ts";
 import type { Rotation } from "../panel/glass.ts";
 import { Bounds, type Image, Turn } from "../panel/image.ts";
-import { NO_COMMAND } from "../panel/opcodes.ts";
+import { NO_COMMAND } from "../bus/opcodes.ts";
 import { isWritable } from "../panel/pixel_writer.ts";
 import { effectiveMadctl } from "../panel/registers.ts";
 import { pixelShownAt } from "../repro/blame.ts";

@@ -1,5 +1,5 @@
 import { memorySource } from "../basics/source.ts";
-import { startingIn } from "../compare/align/locate.ts";
+import { startingAfter } from "../compare/align/locate.ts";
 import { Decoder, type Setup } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
 import type { DecodeOptions } from "../frames/decode_options.ts";
@@ -48,7 +48,7 @@ export class Reel {
     let playback = await preparePlayback(name, await openTrace(source), options);
     if (counterpart && playback.setup.lateStart) {
       const { decoder } = await counterpart.reel.seeker.cursorAt(counterpart.frame + 1);
-      playback = startingIn(playback, JSON.stringify(decoder.panel.registers.modes));
+      playback = startingAfter(playback, { state: decoder.panel.registers });
     }
     return new Reel(await Seeker.open(source, playback));
   }
@@ -115,8 +115,7 @@ export class Reel {
       endNs: Math.max(startNs, registers.busyUntilNs),
       bytes: left("bytes"),
       commands: left("commands"),
-      holdBeforeNs: 0,
-      holdWithinNs: 0,
+      holds: [],
     });
   }
 }

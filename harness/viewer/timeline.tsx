@@ -8,7 +8,8 @@ import { nameFrame } from "../compare/outcome.ts";
 import { labelKey } from "../frames/frame.ts";
 import type { Finding } from "../rules/finding.ts";
 import { chartOf, columnOf, type Series } from "./chart.ts";
-import { clamp, useSize } from "./hooks.ts";
+import { clamp } from "./clamp.ts";
+import { useSize } from "./hooks.ts";
 import type { Go } from "./position.ts";
 import type { Reels } from "./scene.ts";
 

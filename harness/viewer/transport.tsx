@@ -4,7 +4,8 @@ import { formatCount, formatDuration, formatMoment, NS_PER_MS, plural } from "..
 import { timesBytes } from "../bus/recording.ts";
 import { type Frame, frameTimeNs } from "../frames/frame.ts";
 import { IconButton, SpeedChoice } from "./controls.tsx";
-import { clamp, useFresh, useKeys } from "./hooks.ts";
+import { clamp } from "./clamp.ts";
+import { useFresh, useKeys } from "./hooks.ts";
 import type { Go, Position } from "./position.ts";
 import type { Reel } from "./reel.ts";
 

@@ -37,16 +37,25 @@ function chooseChipSelect(readings: Reading[]): Reading[] {
   // Less than a point apart is no known command apart.
   const best = readings.filter(({ score }) => score > readings[0].score - 0.9);
   const sure = best.filter(hasSureChipSelect);
-  // A frame marker is low around every transfer too, but it is no tighter than CS, and moves less.
-  if (sure.length > 0) return tightest(sure);
+  if (sure.length > 0) {
+    // A frame marker is low around every transfer too, but it is no tighter than CS, and moves less.
+    // A backlight's PWM may be tighter, but it cuts through words, or leaves traffic with no owner.
+    const whole = highest(sure, ({ words }) => Number(words.transfers.fit >= 0.9));
+    return tightestIfSafe(whole, whole);
+  }
   const selecting = best.filter(({ cs }) => cs !== 0);
   if (selecting.length === 0) {
     // No one line selects all the commands: there are two displays, or there is no CS.
     const partial = readings.filter(hasSureChipSelect);
     return partial.length > 1 ? partial : [...partial, ...best];
   }
-  const [choice] = tightest(selecting);
-  const [widest] = highest(best, ({ words }) => words.selectedEdges);
+  return tightestIfSafe(selecting, best);
+}
+
+/** The tightest of `readings`, and beside it the widest rival if it would drop traffic unexplained. */
+function tightestIfSafe(readings: Reading[], rivals: Reading[]): Reading[] {
+  const [choice] = tightest(readings);
+  const [widest] = highest(rivals, ({ words }) => words.selectedEdges);
   const ignored = widest.words.selectedEdges - choice.words.selectedEdges;
   return ignored < choice.wordBits || restHasOwner(choice) ? [choice] : [choice, widest];
 }

@@ -1,3 +1,4 @@
+import { CASET, COLMOD, MADCTL, PASET, RAMWR, SLPOUT, SWRESET } from "../../bus/opcodes.ts";
 import type { CaptureOptions } from "../options.ts";
 import { reversed } from "../sampling/sampler.ts";
 import { cutWords, findCut, type Framing, keepsToWords, type Words } from "./framing.ts";
@@ -19,14 +20,6 @@ export interface Reading extends Framing {
   /** The edge of the last SLPOUT or SWRESET, or -1. */
   readonly lastInit: number;
 }
-
-export const SWRESET = 0x01;
-export const SLPOUT = 0x11;
-export const RAMWR = 0x2c;
-const CASET = 0x2a;
-const PASET = 0x2b;
-const MADCTL = 0x36;
-const COLMOD = 0x3a;
 
 const OPCODE_COST = -1 / 32;
 

@@ -1,8 +1,9 @@
 import { InputError, quote } from "../../basics/errors.ts";
 import { formatMoment, NS_PER_US } from "../../basics/units.ts";
 import type { Batch } from "../../bus/batch.ts";
+import { RAMWR, SLPOUT } from "../../bus/opcodes.ts";
 import type { Channel } from "../waveform.ts";
-import { RAMWR, type Reading, SLPOUT } from "./readings.ts";
+import type { Reading } from "./readings.ts";
 import { lanesIn, type Survey } from "./survey.ts";
 
 /** Datasheets ask for 10 us. A pin that is made an output and then set high dips for less. */

@@ -148,6 +148,7 @@ Deno.test("a trace can name only a built-in program or a case", async () => {
   await assert.rejects(verify({ run: { ...run, program: "mine.ts" } }), /no program "mine.ts"/);
   await assert.rejects(verify({ run: { ...run, case: "../mine" } }), /not under this folder/);
   await assert.rejects(verify({ run: undefined }), /cannot be run again/);
-  const failure = { kind: "invariant:dropped", message: "" };
-  await assert.rejects(verify({ failure }), /no such invariant/);
+  for (const kind of ["invariant:dropped", "rule:dropped"]) {
+    await assert.rejects(verify({ failure: { kind, message: "" } }), /nothing here checks/);
+  }
 });

@@ -48,6 +48,7 @@ const command: Command = withInputOptions(
     .argument("[names...]", "cases, or patterns with * and ?; all of them by default")
     .option("--capture <file>", "the new capture, for a case that was made from one")
     .option("--wire", "also accept bytes that changed under the same pictures")
+    .option("--holds", "also accept new waits, which budgets then leave out")
     .option("--jobs <n>", "cases at once (default: one a core)", values.wholeNumber(1, 256)),
 ).action(update);
 

@@ -3,7 +3,7 @@ import { InputError } from "../../basics/errors.ts";
 import { type CaseResult, exitStatusOf } from "../../compare/case_result.ts";
 import { refuseOverwriting, writeAtomically } from "../../host/atomic_file.ts";
 import { statOf } from "../../host/file_errors.ts";
-import { findCase, reportPath } from "../../project/project.ts";
+import { caseNames, findCase, pathsOf, reportPath } from "../../project/project.ts";
 import { resultOfError } from "../../project/settle.ts";
 import { runCases, shardOf } from "../../project/run_cases.ts";
 import { resultLines, summaryLine } from "../../report/results_text.ts";
@@ -56,7 +56,7 @@ async function refreshReport(results: readonly CaseResult[]): Promise<string | u
 }
 
 async function verify(given: string[], flags: Flags): Promise<void> {
-  if (flags.watch) return (await import("../watch.ts")).watch(ROOT);
+  if (flags.watch) return (await import("../watch.ts")).watch(ROOT, flags.junit);
   const startMs = performance.now();
   const traces = given.filter((one) => !findCase(ROOT, one) && statOf(one)?.isFile);
   const patterns = given.filter((one) => !traces.includes(one));
@@ -67,7 +67,11 @@ async function verify(given: string[], flags: Flags): Promise<void> {
       "Compare two files with `spiglass diff`.",
     );
   }
-  if (flags.junit) refuseOverwriting(flags.junit, [...traces, flags.capture ?? ""]);
+  if (flags.junit) {
+    const cases = caseNames(ROOT).map((name) => pathsOf(ROOT, name));
+    const files = cases.flatMap((paths) => [paths.case, paths.trace, paths.golden]);
+    refuseOverwriting(flags.junit, [...traces, flags.capture ?? "", ...files]);
+  }
   const all = traces.length > 0 && patterns.length === 0 ? [] : chooseCases(patterns, flags);
   const names = flags.shard ? shardOf(all, ...flags.shard) : all;
   const width = names.reduce((widest, name) => Math.max(widest, name.length), 0);

@@ -16,8 +16,16 @@ const MOST_STEPS_BACK = 4;
 
 const UNLOCATED: Problem = {
   kind: "picture",
-  message: "The capture starts in mid-run, and what it draws matches no place in the golden.",
-  details: ["Check that it is of the same case, or capture from reset."],
+  message: "The capture starts in mid-run, and what it draws matches no one place in the golden.",
+  details: [
+    "It may be too short, or of another case. Capture two whole frames, or start from reset.",
+  ],
+};
+
+const NO_WHOLE_FRAME: Problem = {
+  kind: "partial",
+  message: "The capture is partial: it stops before the first frame is complete.",
+  details: ["What it draws is right so far, but no frame can be checked. Capture for longer."],
 };
 
 /** Compares a capture with a reference by its pictures, whatever its times and drawing order. */
@@ -47,13 +55,14 @@ export async function compareAligned(
   const common = { run, costs, notes, warnings: foreignWarnings(script, chosen) };
   const isInconclusive = run.rules.report().inconclusive;
   if (isInconclusive || run.totals.bytes === 0) return { run, costs: [], problems: [] };
-  if (!chosen.agrees) {
+  if (!chosen.agrees || !isLocated) {
     return {
       ...common,
       ...isLocated ? await describeMismatch(script, chosen) : { problems: [UNLOCATED] },
     };
   }
 
+  if (chosen.lastStep === BEFORE_FIRST_STEP) return { ...common, problems: [NO_WHOLE_FRAME] };
   const stopsEarly = chosen.lastStep < steps.length - 1;
   if (!startsLate && !stopsEarly) return { ...common, problems: [] };
   const how = [startsLate && "starts late", stopsEarly && "stops early"].filter(Boolean);
@@ -61,7 +70,7 @@ export async function compareAligned(
     `${covered.first} to ${covered.last} of ${plural(script.run.frames.length, "frame")}.`;
   if (allowsPartial) return { ...common, covered, problems: [], notes: [...notes, message] };
   const details = [
-    "All that it shows is right. Pass --partial to accept it, or capture the whole run.",
+    "The pictures that it shows are right. Pass --partial to accept it, or capture the whole run.",
   ];
   return { ...common, covered, problems: [{ kind: "partial", message, details }] };
 }
@@ -79,7 +88,9 @@ async function bestAttempt(
 ): Promise<{ chosen: Attempt; isLocated: boolean }> {
   const whole = await attempt(script, capture, BEFORE_FIRST_STEP);
   const isLate = capture.setup.lateStart && !whole.follower.restarted;
-  if (whole.agrees || !isLate) return { chosen: whole, isLocated: true };
+  if ((whole.agrees && whole.lastStep !== BEFORE_FIRST_STEP) || !isLate) {
+    return { chosen: whole, isLocated: true };
+  }
   const hasFollowed = ({ lastStep, follower }: Attempt): boolean => lastStep > follower.start;
   let best = hasFollowed(whole) ? whole : undefined;
   for (const start of await likelyStarts(script, capture)) {
@@ -99,12 +110,9 @@ function foreignWarnings({ run }: Script, { follower: { foreign } }: Attempt): s
   if (!foreign) return [];
   const { index, pixel, timeNs } = foreign.first;
   const { x, y } = new Turn(run.playback.setup.display, run.rotation).pointOf(index);
+  const pixels = plural(foreign.count, "pixel");
   return [
-    `Between frames, ${
-      plural(foreign.count, "pixel")
-    } briefly showed a colour that the reference ` +
-    `never drew there. The first was ${formatColour(pixel)} at ${x},${y}, at ${
-      formatMoment(timeNs)
-    }.`,
+    `Between frames, ${pixels} briefly showed a colour that the reference never drew there. ` +
+    `The first was ${formatColour(pixel)} at ${x},${y}, at ${formatMoment(timeNs)}.`,
   ];
 }

@@ -187,7 +187,7 @@ Deno.test("a capture that starts late is located, and compared on what it draws"
   }
   assert.match(
     (await check(GAME, fill(200, 200, 9, 9, BLUE), { partial: true })).problems[0].message,
-    /matches no place/,
+    /matches no one place/,
   );
   assert.notDeepEqual(await kindsOf(GAME, "cmd 00\n", { partial: true }), []);
 });
@@ -293,4 +293,33 @@ Deno.test("a changed setting is a warning on a capture", async () => {
   const { problems, warnings } = await check(GAME, GAME.replace("cmd 29", "cmd C5 00 12\ncmd 29"));
   assert.deepEqual([problems, warnings.length], [[], 1]);
   assert.match(warnings[0], /VMCTRL \(C5, VCOM\)/);
+});
+
+Deno.test("a partial capture's budgets count a hang, but not the analyser's own wait", async () => {
+  const options = { partial: true, budgets: { play: { time: 150e3, p95: 100e3 } } };
+  assert.deepEqual(await kindsOf(GAME, `${MENU}${moves(1, 7)}wait 3s`, options), ["budget"]);
+  assert.deepEqual(await kindsOf(GAME, `wait 30ms\n${moves(9, 15)}`, options), []);
+  const boot = { budgets: { menu: { time: 480e6 } } };
+  assert.deepEqual(await kindsOf(GAME, `wait 40ms\n${GAME}`, boot), []);
+  assert.deepEqual(await kindsOf(GAME, GAME.replace("cmd 29\n", "cmd 29\nwait 3s\n"), boot), [
+    "budget",
+  ]);
+});
+
+Deno.test("a capture with no whole frame fails, and is not blamed for a picture", async () => {
+  const { problems } = await check(GAME, CLEARED.replace("x153600", "x9000"), { partial: true });
+  assert.match(problems[0].message, /stops before the first frame is complete/);
+  assert.match(
+    (await check(GAME, dot(0, 0, BLACK), { partial: true })).problems[0].message,
+    /no one place/,
+  );
+});
+
+Deno.test("a late capture takes a window that its driver leaves out from the trace", async () => {
+  const bar = (n) => `cmd 2A 00 0${n} 00 0${n}\ncmd 2C ${RED}\nframe\n`;
+  const reference = `${MENU}cmd 2B 00 63 00 63\n${[1, 2, 3, 4, 5, 6].map(bar).join("")}`;
+  assert.deepEqual(
+    (await check(reference, [3, 4, 5].map(bar).join(""), { partial: true })).problems,
+    [],
+  );
 });

@@ -3,7 +3,7 @@ import { type Playback, playUntil } from "../../frames/playback.ts";
 import { playRun, type Run } from "../run.ts";
 import { onEachChange, playWhileNeeded } from "../still.ts";
 import { Follower } from "./follower.ts";
-import { startingIn } from "./locate.ts";
+import { startingAfter } from "./locate.ts";
 import { BEFORE_FIRST_STEP } from "./matcher.ts";
 import type { Script } from "./script.ts";
 import { strokeOf, Tally } from "./tally.ts";
@@ -15,7 +15,7 @@ const STROKE_ALLOWANCE = 2;
 export interface Attempt {
   readonly run: Run;
   readonly follower: Follower;
-  /** All that the capture shows agrees with the golden. It may not show all of it. */
+  /** All that the capture shows agrees with the golden. It may show only some of it, or none. */
   readonly agrees: boolean;
   /** It agrees but for what it draws before its first match, so it really starts earlier. */
   readonly startsEarlier: boolean;
@@ -28,7 +28,7 @@ export interface Attempt {
 /** Follows the capture. From a later `start`, the glass that it never draws is the golden's. */
 export async function attempt(script: Script, capture: Playback, start: number): Promise<Attempt> {
   const first = script.steps[start];
-  const playback = first ? startingIn(capture, first.modes) : capture;
+  const playback = first ? startingAfter(capture, first) : capture;
   const memory = first &&
     (await playUntil(script.run.playback, first.frames[0].index)).panel.memory;
   const seed = (decoder: Decoder): Decoder => {
@@ -40,7 +40,7 @@ export async function attempt(script: Script, capture: Playback, start: number):
     follower = new Follower(seed(decoder), script, start);
   });
   const lastStep = (follower.failure?.reached ?? follower.reached).step;
-  const endsRight = lastStep !== BEFORE_FIRST_STEP && await endsWell(script, follower, lastStep);
+  const endsRight = await endsWell(script, follower, lastStep);
   const agrees = endsRight && await beginsWell(script, follower);
   const newDecoder = (): Decoder => seed(new Decoder(playback.setup));
   return { run, follower, agrees, startsEarlier: endsRight && !agrees, lastStep, newDecoder };
@@ -54,7 +54,7 @@ function endsWell(
 ): Promise<boolean> | boolean {
   const isComplete = lastStep === script.steps.length - 1;
   if (!follower.failure) {
-    return isComplete || script.steps[lastStep].isFreeAfter ||
+    return isComplete || (script.steps[lastStep]?.isFreeAfter ?? false) ||
       drawnByReference(script, follower.strokes, lastStep, lastStep + 1);
   }
   return follower.stoppedWhileDrawing && !isComplete &&
@@ -78,7 +78,7 @@ async function drawnByReference(
   last: number,
 ): Promise<boolean> {
   if (strokes?.length === 0) return true;
-  const firstFrame = steps[first].frames[0].index;
+  const firstFrame = steps[first]?.frames[0].index ?? 0;
   const lastFrame = steps[last].frames.at(-1)!.index;
   const decoder = new Decoder(playback.setup);
   const { registers } = decoder.panel;

@@ -1,7 +1,9 @@
 import type { BusEvent } from "../../bus/events.ts";
 import type { Decoder, Observer } from "../../frames/decoder.ts";
+import type { Hold } from "../../frames/frame.ts";
 import { PictureHasher } from "../../frames/picture_hash.ts";
 import { isDrawn } from "../../panel/colour.ts";
+import { isLit } from "../../panel/registers.ts";
 import { onEachChange } from "../still.ts";
 import { BEFORE_FIRST_STEP, type Match, Matcher, NO_PICTURE, type Showing } from "./matcher.ts";
 import type { Script } from "./script.ts";
@@ -52,8 +54,10 @@ export class Follower implements Observer {
   foreign: { readonly first: ForeignStroke; count: number } | undefined;
   /** Traffic before the capture's first reset was passed over. */
   restarted = false;
-  /** Where the run that is compared begins. */
-  origin: Position = { timeNs: 0, bytes: 0, heldNs: 0 };
+  /** The first byte or reset of the run that is compared. Before it, the analyser just waited. */
+  origin: Position | undefined;
+  /** The holds on lit glass before the first step. */
+  earlyHolds: Hold[] = [];
   /** The first step that the capture's own drawing showed. */
   firstMatchedStep: number | undefined;
   /** The step after the one that is due, where it came first. */
@@ -100,23 +104,35 @@ export class Follower implements Observer {
   }
 
   drew(timeNs: number): void {
+    this.origin ??= { timeNs: this.#decoder.panel.command.startNs, bytes: 0, heldNs: this.#heldNs };
+    this.#noteLast(timeNs);
+  }
+
+  #noteLast(timeNs: number): void {
     this.#last.timeNs = timeNs;
     this.#last.bytes = this.#decoder.panel.registers.bytes;
   }
 
   hold(startNs: number, endNs: number): void {
-    this.#open().isHeld = true;
+    const showing = this.#open();
+    showing.isHeld = true;
+    const isEarly = this.reached.step === BEFORE_FIRST_STEP && showing.picture === NO_PICTURE;
+    if (isEarly && this.origin && isLit(this.#decoder.panel.registers.modes)) {
+      this.earlyHolds.push({ place: "within", ns: endNs - startNs });
+    }
     this.#heldNs += endNs - startNs;
-    this.drew(endNs);
+    this.#noteLast(endNs);
   }
 
   event(event: BusEvent): void {
     const { lateStart } = this.#decoder.setup;
     if (event.kind === "frame") this.#open().isMarked = true;
+    if (event.kind === "reset") this.origin ??= this.positionAt(event.timeNs);
     const isFirstReset = event.kind === "reset" && event.active && !this.restarted;
     if (!isFirstReset || !lateStart || this.start !== BEFORE_FIRST_STEP) return;
     // The board was already running when the analyser was armed and the reset button pressed.
     this.restarted = true;
+    this.earlyHolds = [];
     this.origin = this.positionAt(event.timeNs);
     this.#matcher = new Matcher(this.#script.steps, this.#script.isFreeAtStart);
     this.failure =

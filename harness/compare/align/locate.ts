@@ -3,16 +3,18 @@
 import { Decoder } from "../../frames/decoder.ts";
 import type { Playback } from "../../frames/playback.ts";
 import { UNKNOWN } from "../../panel/colour.ts";
-import type { Modes } from "../../panel/registers.ts";
 import { onEachChange, playWhileNeeded } from "../still.ts";
-import type { Script } from "./script.ts";
+import type { Script, ScriptStep } from "./script.ts";
 import { Tally, termOf } from "./tally.ts";
 
 const MOST_CANDIDATES = 4;
-const MOST_MODE_SETS = 3;
+const MOST_STARTING_STATES = 4;
 const FEWEST_MOMENTS = 8192;
 /** Bounds the steps times the moments, which is the work of one search. */
 const MOST_WORK = 2e8;
+
+const TAKEN_FROM_GOLDEN =
+  "No reset or init comes first, so the panel's modes are taken from the golden.";
 
 /** The first changes of a capture's picture, on glass that began unknown. */
 interface Opening {
@@ -30,31 +32,38 @@ interface Candidate {
   readonly lastMoment: number;
 }
 
-/** The capture as it would be read if the panel had these modes when it began. */
-export function startingIn(capture: Playback, modesJson: string): Playback {
-  const modes: Modes = JSON.parse(modesJson);
-  const window = capture.opening.windowBeforeStart(capture.setup.display, modes.madctl);
-  return { ...capture, setup: { ...capture.setup, lateStart: { modes, window } } };
+/** The capture as it would be read if the panel stood as after `step` when it began. */
+export function startingAfter(capture: Playback, { state }: Pick<ScriptStep, "state">): Playback {
+  const lateStart = { modes: state.modes, window: capture.opening.windowTakenFrom(state.window) };
+  const notes = [...capture.setup.header.notes ?? [], TAKEN_FROM_GOLDEN];
+  return { ...capture, setup: { ...capture.setup, lateStart, notes } };
 }
 
-/** The steps whose picture most likely fills the glass that the capture leaves unknown. */
+/**
+ * The steps whose picture most likely fills the glass that the capture leaves unknown. There are
+ * none if it shows no whole frame, and the little that it draws would fit several pictures.
+ */
 export async function likelyStarts(script: Script, capture: Playback): Promise<number[]> {
-  const byModes = Map.groupBy(script.steps, ({ modes }) => modesThatSteer(modes));
-  const commonest = [...byModes.values()].sort((a, b) => b.length - a.length);
+  // A scrolling picture has other modes in every frame, and one set must stand for them all.
+  const byStart = Map.groupBy(script.steps, (step) => {
+    const { modes, window } = startingAfter(capture, step).setup.lateStart!;
+    return JSON.stringify([{ ...modes, scrollStart: 0 }, window]);
+  });
+  const commonest = [...byStart.values()].sort((a, b) => b.length - a.length);
   const candidates: Candidate[] = [];
-  for (const [{ modes }] of commonest.slice(0, MOST_MODE_SETS)) {
-    const opening = await readOpening(script, startingIn(capture, modes));
+  for (const [step] of commonest.slice(0, MOST_STARTING_STATES)) {
+    const opening = await readOpening(script, startingAfter(capture, step));
     for (const candidate of await scoreSteps(script, opening)) candidates.push(candidate);
   }
   candidates.sort((a, b) =>
     b.followed - a.followed || b.lastMoment - a.lastMoment || a.step - b.step
   );
+  const [best] = candidates;
+  const isRival = ({ step, lastMoment }: Candidate): boolean =>
+    lastMoment === best.lastMoment &&
+    script.steps[step].picture !== script.steps[best.step].picture;
+  if (best?.followed === 0 && candidates.some(isRival)) return [];
   return [...new Set(candidates.map(({ step }) => step))].slice(0, MOST_CANDIDATES);
-}
-
-/** A scrolling picture has other modes in every frame, and one set must stand for them all. */
-function modesThatSteer(modesJson: string): string {
-  return JSON.stringify({ ...JSON.parse(modesJson), scrollStart: 0 });
 }
 
 async function readOpening(script: Script, capture: Playback): Promise<Opening> {

@@ -1,13 +1,20 @@
 // What each frame of a capture cost, though nothing on the bus says where a frame ends.
 
 import { Decoder } from "../../frames/decoder.ts";
-import { type Frame, frameTimeNs, groupByLabel } from "../../frames/frame.ts";
+import {
+  type Frame,
+  frameTimeNs,
+  groupByLabel,
+  type Hold,
+  sharedHoldsNs,
+  sumNs,
+} from "../../frames/frame.ts";
 import { playAll } from "../../frames/playback.ts";
 import type { FrameCost } from "../budgets.ts";
 import type { Run } from "../run.ts";
 import type { Attempt } from "./attempt.ts";
 import { Follower, type Position, type TimedShowing } from "./follower.ts";
-import { type Match, pathTo } from "./matcher.ts";
+import { BEFORE_FIRST_STEP, type Match, pathTo } from "./matcher.ts";
 import type { Script, ScriptStep } from "./script.ts";
 
 type Path = readonly Match<TimedShowing>[];
@@ -23,10 +30,43 @@ export async function measuredCosts(
   script: Script,
   { run, follower }: Attempt,
 ): Promise<FrameCost[]> {
-  if (run.playback.setup.header.markerChannel) return costsOfCutFrames(script, run, run.frames);
   const path = pathTo(follower.failure?.reached ?? follower.reached);
+  const startsLate = follower.start !== BEFORE_FIRST_STEP;
+  const stall = follower.failure ? [] : costOfLastHold(script, path.at(-1)!);
+  if (run.playback.setup.header.markerChannel) {
+    const [first, ...rest] = run.frames;
+    return [
+      ...costsOfCutFrames(
+        script,
+        run,
+        startsLate || !first ? rest : [fromOrigin(first, follower), ...rest],
+      ),
+      ...stall,
+    ];
+  }
   const steps = costsOfSteps(script, path, await sharesOfShowings(script), follower);
-  return [...steps, ...costsOfFreeFrames(script, run, path)];
+  // Nothing says when the first step of a late capture began.
+  return [
+    ...steps.slice(startsLate ? 1 : 0).flat(),
+    ...costsOfFreeFrames(script, run, path),
+    ...stall,
+  ];
+}
+
+/** A capture that ends early, idling where the reference goes on, has spent that on the next frame. */
+function costOfLastHold({ steps }: Script, { step, showing }: Match<TimedShowing>): FrameCost[] {
+  const next = steps[step + 1]?.frames[0];
+  if (!showing || !next || steps[step].heldNs > 0 || steps[step].isFreeAfter) return [];
+  const timeNs = showing.end.heldNs - showing.start.heldNs;
+  return timeNs > 0 ? [{ index: next.index, label: next.label, timeNs, bytes: 0 }] : [];
+}
+
+/** The first frame without the wait for its first byte, and without the waits of its init. */
+function fromOrigin(frame: Frame, { origin }: Follower): Frame {
+  const isLeading = ({ place }: Hold): boolean => place !== "within";
+  const shortWaitNs = (origin?.timeNs ?? 0) - (origin?.heldNs ?? 0);
+  const startNs = shortWaitNs + sumNs(frame.holds.filter(isLeading));
+  return { ...frame, startNs, holds: frame.holds.filter((hold) => !isLeading(hold)) };
 }
 
 /**
@@ -65,31 +105,36 @@ function costsOfSteps(
   script: Script,
   path: Path,
   shares: ReadonlyMap<number, Amount>,
-  { origin, holdNs }: Follower,
-): FrameCost[] {
-  let lastEnd = origin;
+  follower: Follower,
+): FrameCost[][] {
+  let lastEnd = follower.origin;
   let carried = NOTHING;
-  return path.flatMap(({ step: index, showing }) => {
+  return path.flatMap(({ step: index, showing }, nth) => {
     if (!showing) return [];
     const step = script.steps[index];
-    const drawing = between(lastEnd, showing.start);
-    const shown = chargedWhileShown(
-      showing,
-      step.heldNs > 0 || step.isFreeAfter || index === path.at(-1)!.step,
-      holdNs,
-    );
+    const frames = index === 0
+      ? script.run.frames.slice(0, step.frames.at(-1)!.index + 1)
+      : step.frames;
+    if (index === 0) carried = { timeNs: newEarlyHoldsNs(follower, frames), bytes: 0 };
+    const drawing = between(lastEnd ?? showing.start, showing.start);
+    const mayHold = step.heldNs > 0 || step.isFreeAfter || nth === path.length - 1;
+    const shown = chargedWhileShown(showing, mayHold, follower.holdNs);
     const own = shares.get(index) ?? NOTHING;
     const total = (key: keyof Amount): number =>
       carried[key] + drawing[key] + own[key] * shown[key];
     const follows = index === 0 ? !script.isFreeAtStart : !script.steps[index - 1].isFreeAfter;
-    const optional = index === 0 ? script.run.frames.slice(0, step.frames[0].index) : [];
-    const costs = follows
-      ? share([...optional, ...step.frames], total("timeNs"), total("bytes"))
-      : [];
+    const costs = follows ? share(frames, total("timeNs"), total("bytes")) : [];
     carried = { timeNs: (1 - own.timeNs) * shown.timeNs, bytes: (1 - own.bytes) * shown.bytes };
     lastEnd = showing.end;
-    return costs;
+    return [costs];
   });
+}
+
+/** Pictures before the first whole one are optional, but a stall among them is still a stall. */
+function newEarlyHoldsNs({ earlyHolds }: Follower, reference: readonly Frame[]): number {
+  const lit = reference.flatMap(({ holds }) => holds).filter(({ place }) => place !== "dark");
+  return sumNs(earlyHolds) -
+    sharedHoldsNs(earlyHolds, lit.map(({ ns }) => ({ place: "within", ns })));
 }
 
 /** A hold is left out only where the reference held too, even if here it falls just short of one. */
@@ -134,7 +179,9 @@ function costsOfFreeFrames(
   if (run.playback.setup.frames.cut) return costs;
   // Frames that follow each other with no hold run together, and the lump has no budget.
   const isCutAlone = (index: number): boolean =>
-    [index, index + 1].every((at) => at === 0 || script.run.frames[at]?.holdBeforeNs !== 0);
+    [index, index + 1].every((at) =>
+      at === 0 || (script.run.frames[at]?.holds.some(({ place }) => place === "before") ?? true)
+    );
   return costs.filter(({ index }) => isCutAlone(index));
 }
 
@@ -153,9 +200,7 @@ function costsOfCutFrames(script: Script, run: Run, frames: readonly Frame[]): F
     const counterpart = same.at(-1) ?? typical.toSorted((a, b) => distance(a) - distance(b))[0];
     if (!counterpart) return [];
     if (same.length > 0) next = counterpart.index + 1;
-    // However long the analyser waited for the first byte, that is not the firmware's time.
-    const holds = frame.index === 0 ? frame : counterpart;
     const { index, label } = counterpart;
-    return [{ index, label, timeNs: frameTimeNs(frame, holds), bytes: frame.bytes }];
+    return [{ index, label, timeNs: frameTimeNs(frame, counterpart), bytes: frame.bytes }];
   });
 }

@@ -2,6 +2,7 @@ import type { Expectations } from "../../cases/case.ts";
 import type { Frame } from "../../frames/frame.ts";
 import type { Playback } from "../../frames/playback.ts";
 import { isDrawn } from "../../panel/colour.ts";
+import type { LateStart } from "../../panel/opening.ts";
 import { playRun, type Run } from "../run.ts";
 import { isSelected } from "../selection.ts";
 import { onEachChange } from "../still.ts";
@@ -17,8 +18,8 @@ export interface ScriptStep extends Step {
   changes: number;
   /** The reference's longest hold on it, or 0. */
   heldNs: number;
-  /** The panel's modes, as JSON. */
-  readonly modes: string;
+  /** How the panel stood at its end. */
+  readonly state: LateStart;
   mustHold: boolean;
   isFreeAfter: boolean;
 }
@@ -46,7 +47,7 @@ interface Facts {
   readonly changes: number;
   readonly isComplete: boolean;
   readonly isEmpty: boolean;
-  readonly modes: string;
+  readonly state: LateStart;
   heldNs: number;
 }
 
@@ -75,7 +76,7 @@ export async function readScript(
           changes: tally.changes - last.changes,
           isComplete: tally.undrawn === 0,
           isEmpty: !hasShown,
-          modes: JSON.stringify(panel.registers.modes),
+          state: { modes: { ...panel.registers.modes }, window: { ...panel.registers.window } },
           heldNs: 0,
         });
         mostChangesOfPicture = Math.max(mostChangesOfPicture, glass.version - last.version);
@@ -116,10 +117,10 @@ function layOut(
     const hash = run.comparedHashes[frame.index];
     const picture = pictures.get(hash) ?? pictures.size;
     pictures.set(hash, picture);
-    const { sum, changes, heldNs, modes } = facts[frame.index];
+    const { sum, changes, heldNs, state } = facts[frame.index];
     if (step?.picture !== picture || step.isFreeAfter) {
       const rest = { frames: [], changes, heldNs: 0, mustHold: false, isFreeAfter: false };
-      steps.push(step = { picture, sum, modes, ...rest });
+      steps.push(step = { picture, sum, state, ...rest });
     }
     step.frames.push(frame);
     step.heldNs = Math.max(step.heldNs, heldNs);

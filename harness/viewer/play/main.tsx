@@ -7,7 +7,8 @@ import { formatCount, formatDuration, NS_PER_MS, NS_PER_S, plural } from "../../
 import { frameTimeNs } from "../../frames/frame.ts";
 import { framing } from "../camera.ts";
 import { IconButton, Masthead, SpeedChoice } from "../controls.tsx";
-import { clamp, useKeys, useLatest, useSize } from "../hooks.ts";
+import { clamp } from "../clamp.ts";
+import { useKeys, useLatest, useSize } from "../hooks.ts";
 import { mount } from "../mount.tsx";
 import { paint } from "../paint.ts";
 import { Game } from "./game.ts";

@@ -1,4 +1,4 @@
-// The opcodes and register bits that the panel acts on, under their datasheet names.
+// The opcodes and register bits that the controllers share, under their datasheet names.
 
 /** Stands for the opcode while data arrives with no command before it. */
 export const NO_COMMAND = -1;
