@@ -32,7 +32,7 @@ export async function viewPage(
   for await (const part of await traceOf(input, playback)) {
     parts.push(part);
     if ((size += part.length) <= MAX_TRACE_BYTES) continue;
-    const cause = `as a trace it is over the viewer's limit of ${MAX_TRACE_BYTES >> 20} MB`;
+    const cause = `as a trace it is over the viewer's limit of ${MAX_TRACE_BYTES >> 20} MiB`;
     throw new InputError(input.name, cause, "Cut the part that matters out with `spiglass trim`.");
   }
   const subject = {

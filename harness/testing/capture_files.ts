@@ -13,9 +13,9 @@ export function rowsOf({ samples, names }: Probed): { at: number; levels: number
 }
 
 /** The samples at which a channel flips. */
-function togglesOf({ samples }: Probed, bit: number): number[] {
+function togglesOf({ samples }: Probed, bit: number, from = 0, to = samples.length): number[] {
   const toggles: number[] = [];
-  for (let at = 1; at < samples.length; at++) {
+  for (let at = from + 1; at < to; at++) {
     if ((samples[at] ^ samples[at - 1]) >> bit & 1) toggles.push(at);
   }
   return toggles;
@@ -94,7 +94,7 @@ export function salMembers(
   const { samples, sampleHz, names } = probed;
   const first = 5e9;
   const block = (bit: number, from: number, to: number): Uint8Array[] => {
-    const ends = [...togglesOf(probed, bit).filter((at) => at > from && at < to), to];
+    const ends = [...togglesOf(probed, bit, from, to), to];
     const runs = Uint8Array.from(ends.flatMap((end, n) => runCode(end - (ends[n - 1] ?? from))));
     const [span, level] = [u64(first + from, first + to), samples[from] >> bit & 1];
     return version === 1
@@ -102,7 +102,8 @@ export function salMembers(
       : [span, Uint8Array.of(level, 0), u64(runs.length), runs];
   };
   const header = [MAGIC, u32(version, 100), Uint8Array.of(1), f64(sampleHz), new Uint8Array(18)];
-  const half = samples.length >> 1;
+  const step = Math.min(Math.ceil(samples.length / 2), 1 << 20);
+  const starts = Array.from({ length: Math.ceil(samples.length / step) }, (_, n) => n * step);
   const place = (bit: number): object => ({ type: "Digital", deviceChannel: bit });
   return {
     "meta.json": JSON.stringify({
@@ -111,7 +112,11 @@ export function salMembers(
     }),
     ...Object.fromEntries(names.map((_, bit) => [
       `digital-${bit}.bin`,
-      joinBytes([...header, u64(2), ...block(bit, 0, half), ...block(bit, half, samples.length)]),
+      joinBytes([
+        ...header,
+        u64(starts.length),
+        ...starts.flatMap((from) => block(bit, from, Math.min(from + step, samples.length))),
+      ]),
     ])),
   };
 }
