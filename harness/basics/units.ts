@@ -60,7 +60,11 @@ export function plural(count: number, noun: string): string {
   return `${formatCount(count)} ${noun}${count === 1 ? "" : "s"}`;
 }
 
+const HEX = Array.from({ length: 256 }, (_, byte) => Uint8Array.of(byte).toHex().toUpperCase());
+
 /** Bytes as a datasheet prints them: `00 12 80`. */
 export function formatBytes(bytes: ArrayLike<number>): string {
-  return Uint8Array.from(bytes).toHex().toUpperCase().replace(/(..)(?=.)/g, "$1 ");
+  let text = "";
+  for (let at = 0; at < bytes.length; at++) text += (at > 0 ? " " : "") + HEX[bytes[at] & 0xff];
+  return text;
 }

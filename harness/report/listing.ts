@@ -43,8 +43,12 @@ export async function* listEntries(
       const { frame, startNs, index, opcode, dataBytes } = command;
       if (inRange(frame, range)) {
         const [name, text] = [commandName(opcode, controller), describeData(command, controller)];
-        const identity = opcode === NO_COMMAND ? {} : { index, opcode };
-        entries.push({ frame, timeNs: timed(startNs), ...identity, dataBytes, name, text });
+        const timeNs = timed(startNs);
+        entries.push(
+          opcode === NO_COMMAND
+            ? { frame, timeNs, dataBytes, name, text }
+            : { frame, timeNs, index, opcode, dataBytes, name, text },
+        );
       }
       if (afterOpenCommand.length > 0) entries = entries.concat(afterOpenCommand.splice(0));
     },

@@ -32,10 +32,12 @@ export function sliceBatch(batch: Batch, from: Position, to: Position): Batch {
     startNs[0] = timeOfByte(batch, firstRun, first);
     endNs[runs - 1] = timeOfByte(batch, endRun - 1, end);
   }
+  const ownOffsets = offsets.slice(firstRun, endRun + 1);
+  for (let run = 1; run <= runs; run++) ownOffsets[run] = Math.min(ownOffsets[run], end) - first;
+  ownOffsets[0] = 0;
   return {
     bytes: bytes.subarray(first, end),
-    offsets: offsets.slice(firstRun, endRun + 1)
-      .map((offset, run) => run === 0 ? 0 : Math.min(offset, end) - first),
+    offsets: ownOffsets,
     isData: isData.subarray(firstRun, endRun),
     startNs,
     endNs,
@@ -69,10 +71,15 @@ export async function* sliceTraffic(
 /** The same traffic, moved in time so that `fromNs` becomes `toNs`, and none of it comes sooner. */
 export function retimed(batch: Batch, fromNs: number, toNs: number): Batch {
   const move = (timeNs: number): number => toNs + Math.max(0, timeNs - fromNs);
+  const [startNs, endNs] = [batch.startNs.slice(), batch.endNs.slice()];
+  for (let run = 0; run < startNs.length; run++) {
+    startNs[run] = move(startNs[run]);
+    endNs[run] = move(endNs[run]);
+  }
   return {
     ...batch,
-    startNs: batch.startNs.map(move),
-    endNs: batch.endNs.map(move),
+    startNs,
+    endNs,
     events: batch.events.map((event) => ({ ...event, timeNs: move(event.timeNs) })),
   };
 }

@@ -49,7 +49,8 @@ export class RecordWriter {
 
   async record(kind: RecordKind, content: Uint8Array): Promise<Uint8Array> {
     if (content.length > MAX_RECORD_BYTES) throw new RangeError("A batch is too large for a trace");
-    const chunks = new Blob([content as BlobPart]).stream();
+    // Not through a Blob, whose copy Deno frees only when the event loop next turns.
+    const chunks = ReadableStream.from([content as BufferSource]);
     const packed = await collectBytes(chunks.pipeThrough(new CompressionStream("gzip")));
     const record = joinBytes([new Uint8Array(HEAD_BYTES), packed]);
     const head = new DataView(record.buffer);

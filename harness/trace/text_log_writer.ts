@@ -34,12 +34,15 @@ class LineWriter implements BatchVisitor {
   #text = "";
   #nowNs = 0;
   #clockedByteNs = 0;
+  /** The same few durations come again and again, and spelling one is slow. */
+  readonly #spellings = new Map<number, string>();
   /** A command that waits to see whether parameters follow. */
   #command: { opcode: number; endNs: number } | undefined;
 
   take(): string {
     const text = this.#text;
     this.#text = "";
+    this.#spellings.clear();
     return text;
   }
 
@@ -92,14 +95,18 @@ class LineWriter implements BatchVisitor {
   #line(text: string, byteCount: number, endNs: number): void {
     const durationNs = Math.max(0, Math.round(endNs) - this.#nowNs);
     const isClocked = durationNs === byteCount * this.#clockedByteNs;
-    this.#text += isClocked ? `${text}\n` : `${text} in ${formatDuration(durationNs, EXACT)}\n`;
+    this.#text += isClocked ? `${text}\n` : `${text} in ${this.#spell(durationNs)}\n`;
     this.#nowNs += durationNs;
+  }
+
+  #spell(durationNs: number): string {
+    return this.#spellings.getOrInsertComputed(durationNs, (ns) => formatDuration(ns, EXACT));
   }
 
   #waitUntil(timeNs: number): void {
     const waitNs = Math.round(timeNs) - this.#nowNs;
     if (waitNs <= 0) return;
-    this.#text += `wait ${formatDuration(waitNs, EXACT)}\n`;
+    this.#text += `wait ${this.#spell(waitNs)}\n`;
     this.#nowNs += waitNs;
   }
 }

@@ -49,10 +49,13 @@ export async function benchReplay(): Promise<void> {
     time((await spiglass("verify", { cwd: many })).seconds),
     "",
   );
-  const hunt = (jobs: number): Promise<{ seconds: number }> =>
-    spiglass(`hunt fountain --seed 1 --runs 100 --jobs ${jobs}`, { runs: 2 });
-  const [one, two] = [await hunt(1), await hunt(2)];
-  row("`hunt`, two cores against one", `${(one.seconds / two.seconds).toFixed(2)} times`, "1.6");
+  for (const runs of [100, 600]) {
+    const hunt = (jobs: number): Promise<{ seconds: number }> =>
+      spiglass(`hunt fountain --seed 1 --runs ${runs} --jobs ${jobs}`, { runs: 2 });
+    const [one, two] = [await hunt(1), await hunt(2)];
+    const gain = `${(one.seconds / two.seconds).toFixed(2)} times`;
+    row(`\`hunt\` of ${runs} runs, two cores against one`, gain, "1.6");
+  }
 }
 
 export async function benchCommands(): Promise<void> {

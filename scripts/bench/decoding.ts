@@ -191,6 +191,7 @@ export async function benchGrowth(): Promise<void> {
   }
   const onTrace = (command: string, ...rest: string[]) => async (scale: number): Promise<Measure> =>
     spiglass([command, await pixels(1000 * scale, "trace"), ...rest], { runs: 1 });
+  await compare("Writing `.trace`", onTrace("convert", "-o", "out.trace"));
   await compare("`trim --frames`", onTrace("trim", "--frames=500-", "-o", "out.trace"));
   await compare("`trim --pixel`", onTrace("trim", "--pixel=240,160", "-o", "out.spi"));
   await compare("`blame`", onTrace("blame", "240,160"));
