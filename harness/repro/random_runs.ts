@@ -2,6 +2,7 @@
 
 import { type Button, BUTTONS, STICK_CENTRE } from "../../core/board.ts";
 import type { Controls } from "../../core/program.ts";
+import { clamp } from "../basics/clamp.ts";
 import { bytesOf, hash64 } from "../basics/hash.ts";
 import type { InputStep, RunSpec } from "../bus/recording.ts";
 
@@ -21,7 +22,7 @@ function diceFor(seed: number, index: number): Dice {
 }
 
 function stickAt(tick: number, x: number, y: number): InputStep {
-  const reading = (value: number): number => Math.max(0, Math.min(STICK_MAX, Math.round(value)));
+  const reading = (value: number): number => clamp(Math.round(value), 0, STICK_MAX);
   return { tick, stick: [reading(x), reading(y)] };
 }
 
@@ -52,8 +53,7 @@ function sweep(dice: Dice, ticks: number): InputStep[] {
   const ticksASide = 20 + dice(300);
   const direction = dice(2) ? 1 : -1;
   const start = dice(4 * ticksASide);
-  const wave = (sides: number): number =>
-    reach * Math.max(-1, Math.min(1, 2 * Math.abs(sides % 4 - 2) - 2));
+  const wave = (sides: number): number => reach * clamp(2 * Math.abs(sides % 4 - 2) - 2, -1, 1);
   return moments(dice, ticks, 1).map((tick) => {
     const sides = (start + tick) / ticksASide;
     return stickAt(tick, STICK_CENTRE + direction * wave(sides), STICK_CENTRE + wave(sides + 1));

@@ -1,3 +1,4 @@
+import { clamp } from "../basics/clamp.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { Recording } from "../bus/recording.ts";
 
@@ -21,8 +22,8 @@ export function plus(one: Position, other: Position, sign: 1 | -1 = 1): Position
 /** Part of a batch. A run that is cut keeps its share of the time. */
 export function sliceBatch(batch: Batch, from: Position, to: Position): Batch {
   const { bytes, offsets, isData } = batch;
-  const first = Math.min(Math.max(0, from.bytes), bytes.length);
-  const end = Math.max(first, Math.min(to.bytes, bytes.length));
+  const first = clamp(from.bytes, 0, bytes.length);
+  const end = clamp(to.bytes, first, bytes.length);
   const firstRun = offsets.findLastIndex((offset) => offset <= first);
   const endRun = end === first ? firstRun : offsets.findIndex((offset) => offset >= end);
   const runs = endRun - firstRun;

@@ -1,6 +1,6 @@
 import { useState } from "preact/hooks";
+import { clamp } from "../basics/clamp.ts";
 import type { Rect } from "../bus/recording.ts";
-import { clamp } from "./clamp.ts";
 import type { Size } from "./hooks.ts";
 import type { Point } from "./inspector.ts";
 

@@ -1,10 +1,10 @@
 // What the stage shows at one position.
 
+import { clamp } from "../basics/clamp.ts";
 import type { Rect } from "../bus/recording.ts";
 import { differenceImage } from "../compare/difference.ts";
 import { UNKNOWN } from "../panel/colour.ts";
 import { Bounds, type Image, Turn, turned } from "../panel/image.ts";
-import { clamp } from "./clamp.ts";
 import type { Sight } from "./inspector.ts";
 import type { Position } from "./position.ts";
 import type { Reel } from "./reel.ts";

@@ -1,12 +1,12 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { clamp } from "../basics/clamp.ts";
 import { plural } from "../basics/units.ts";
 import type { Rect } from "../bus/recording.ts";
 import { capitalise } from "../compare/outcome.ts";
 import { turned } from "../panel/image.ts";
 import { framing, useCamera } from "./camera.ts";
 import { IconButton } from "./controls.tsx";
-import { clamp } from "./clamp.ts";
 import { type Size, useKeys, useSize } from "./hooks.ts";
 import type { Point } from "./inspector.ts";
 import { overdrawImage } from "./overdraw.ts";

@@ -1,5 +1,6 @@
 import type { JSX } from "preact";
 import { useMemo, useRef, useState } from "preact/hooks";
+import { clamp } from "../basics/clamp.ts";
 import { formatCount, formatDuration } from "../basics/units.ts";
 import { timesBytes } from "../bus/recording.ts";
 import type { Expectations } from "../cases/case.ts";
@@ -8,7 +9,6 @@ import { nameFrame } from "../compare/outcome.ts";
 import { labelKey } from "../frames/frame.ts";
 import type { Finding } from "../rules/finding.ts";
 import { chartOf, columnOf, type Series } from "./chart.ts";
-import { clamp } from "./clamp.ts";
 import { useSize } from "./hooks.ts";
 import type { Go } from "./position.ts";
 import type { Reels } from "./scene.ts";

@@ -1,10 +1,10 @@
 import type { JSX } from "preact";
 import { useEffect, useState } from "preact/hooks";
+import { clamp } from "../basics/clamp.ts";
 import { formatCount, formatDuration, formatMoment, NS_PER_MS, plural } from "../basics/units.ts";
 import { timesBytes } from "../bus/recording.ts";
 import { type Frame, frameTimeNs } from "../frames/frame.ts";
 import { IconButton, SpeedChoice } from "./controls.tsx";
-import { clamp } from "./clamp.ts";
 import { useFresh, useKeys } from "./hooks.ts";
 import type { Go, Position } from "./position.ts";
 import type { Reel } from "./reel.ts";

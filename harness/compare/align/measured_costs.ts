@@ -1,5 +1,6 @@
 // What each frame of a capture cost, though nothing on the bus says where a frame ends.
 
+import { clamp } from "../../basics/clamp.ts";
 import { Decoder } from "../../frames/decoder.ts";
 import {
   type Frame,
@@ -85,8 +86,7 @@ async function sharesOfShowings(script: Script): Promise<Map<number, Amount>> {
       if (!showing) return [];
       const whole = between(showing.start, showing.end);
       const own = between(showing.start, ends[script.steps[step].frames.at(-1)!.index]);
-      const shareOf = (key: keyof Amount): number =>
-        Math.max(0, Math.min(1, own[key] / whole[key] || 0));
+      const shareOf = (key: keyof Amount): number => clamp(own[key] / whole[key] || 0, 0, 1);
       return [[step, { timeNs: shareOf("timeNs"), bytes: shareOf("bytes") }]];
     }),
   );

@@ -2,12 +2,12 @@
 
 import type { JSX } from "preact";
 import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
+import { clamp } from "../../basics/clamp.ts";
 import { messageOf } from "../../basics/errors.ts";
 import { formatCount, formatDuration, NS_PER_MS, NS_PER_S, plural } from "../../basics/units.ts";
 import { frameTimeNs } from "../../frames/frame.ts";
 import { framing } from "../camera.ts";
 import { IconButton, Masthead, SpeedChoice } from "../controls.tsx";
-import { clamp } from "../clamp.ts";
 import { useKeys, useLatest, useSize } from "../hooks.ts";
 import { mount } from "../mount.tsx";
 import { paint } from "../paint.ts";
