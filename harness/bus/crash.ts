@@ -9,6 +9,14 @@ export const START_TICK = -1;
 /** The kind of failure of code that hangs. */
 export const ENDLESS_TICK = "endless-tick";
 
+/** The kind of failure of code that runs, but does not do all that its case says. */
+export const UNFINISHED = "unfinished";
+
+/** What follows "The program", for a failure that ended its run. */
+export function crashVerb({ kind }: FailureSpec): string {
+  return kind === ENDLESS_TICK ? "hung" : kind === UNFINISHED ? "was stopped" : "crashed";
+}
+
 /** The program under test failed, as opposed to the harness or its input. */
 export class ProgramCrash extends Error {
   override readonly name = "ProgramCrash";

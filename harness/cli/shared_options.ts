@@ -7,7 +7,7 @@ import type { CaptureOptions } from "../capture/options.ts";
 import type { DecodeOptions } from "../frames/decode_options.ts";
 import { type Playback, preparePlayback } from "../frames/playback.ts";
 import { type CaseOrInput, openAny } from "../project/open_any.ts";
-import { ENDLESS_TICK, upToCrash } from "../bus/crash.ts";
+import { crashVerb, upToCrash } from "../bus/crash.ts";
 import { InputError } from "../basics/errors.ts";
 import { withChosenFrames } from "../frames/choose_frames.ts";
 import { findRoot, ignoreOutputFolder } from "../project/project.ts";
@@ -147,10 +147,9 @@ export async function openArgument(
     picturesOnly: needs.findings === false,
     caseForFile: (kind, path) => caseOfFlags(ROOT, argument, kind, pathFrom(ROOT, path), flags),
   });
-  const recording = upToCrash(input.recording, ({ kind, message }) => {
-    const verb = kind === ENDLESS_TICK ? "hung" : "crashed";
+  const recording = upToCrash(input.recording, (crash) => {
     if (Deno.exitCode === 0) {
-      remark([`The program ${verb}, and the traffic ends there: ${message}`]);
+      remark([`The program ${crashVerb(crash)}, and the traffic ends there: ${crash.message}`]);
     }
     Deno.exitCode = 1;
   });

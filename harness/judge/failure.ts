@@ -1,7 +1,7 @@
 // Every way in which a run can fail.
 
 import { plural } from "../basics/units.ts";
-import { ENDLESS_TICK, START_TICK } from "../bus/crash.ts";
+import { crashVerb, START_TICK } from "../bus/crash.ts";
 import type { FailureSpec } from "../bus/recording.ts";
 import type { Problem, Worded } from "../compare/outcome.ts";
 import type { RuleName } from "../rules/finding.ts";
@@ -81,9 +81,8 @@ export function crashFailure(crash: FailureSpec, frames?: number): CrashFailure 
     ? " as it started"
     : ` in tick ${tick}`;
   const after = frames ? `, after ${plural(frames, "frame")}` : "";
-  const verb = kind === ENDLESS_TICK ? "hung" : "crashed";
   const message = kind === "build"
     ? `The build failed: ${first}`
-    : `The program ${verb}${when}${after}: ${first}`;
+    : `The program ${crashVerb(crash)}${when}${after}: ${first}`;
   return { kind: "crash", message, details, crash };
 }

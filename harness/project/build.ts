@@ -11,6 +11,9 @@ import type { Case } from "./case.ts";
 import { type CasePaths, OUTPUT_FOLDER } from "./project.ts";
 import { withSketchAsCpp } from "./sketch_build.ts";
 
+/** 2024-01-01 10:09:36 UTC, for `__DATE__` and `__TIME__`, which clocks and splash screens draw. */
+const BUILD_ENV = { SOURCE_DATE_EPOCH: "1704103776" };
+
 /**
  * Builds a case's firmware, if it has a build. A failed one throws `ProgramCrash`. Until the result
  * is disposed of, no other spiglass builds in this project, and so none replaces the firmware.
@@ -31,7 +34,7 @@ export async function buildCase(
   const { Subprocess } = await import("../host/subprocess.ts");
   const place = `${paths.case}, source.build`;
   const words = await withSketchAsCpp(expandPatterns(build, paths.root), paths.root);
-  await using child = new Subprocess(words, { folder: paths.root, place });
+  await using child = new Subprocess(words, { folder: paths.root, place, env: BUILD_ENV });
   const fault = await waitForBuild(child);
   if (!fault) return held.move();
   await child.stop();

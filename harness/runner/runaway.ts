@@ -2,31 +2,39 @@
 
 import { MAX_SECONDS_TO_REST, MAX_STRETCH_BYTES, MAX_STRETCH_SECONDS } from "../basics/limits.ts";
 import { NS_PER_S, plural } from "../basics/units.ts";
-import type { RunSpec } from "../bus/recording.ts";
+import { ENDLESS_TICK, UNFINISHED } from "../bus/crash.ts";
+import type { FailureSpec, RunSpec } from "../bus/recording.ts";
+import type { Decoder } from "../frames/decoder.ts";
+import { isLit } from "../panel/registers.ts";
 
 export class RunawayWatch {
   #progress = "";
   #lastNs = 0;
   #ns = 0;
   #bytes = 0;
-  readonly #maxSeconds: number;
 
-  constructor(private readonly run: RunSpec, endsWhenStill: boolean) {
-    this.#maxSeconds = endsWhenStill ? MAX_SECONDS_TO_REST : MAX_STRETCH_SECONDS;
-  }
+  constructor(private readonly run: RunSpec, private readonly endsWhenStill: boolean) {}
 
   /** Says what is wrong, if `progress` has stayed the same for too long. */
-  check(progress: string, bytes: number, nowNs: number): string | undefined {
+  check(progress: string, bytes: number, nowNs: number, screen?: Decoder): FailureSpec | undefined {
     // One long sleep is no sign of an endless loop.
     this.#ns += Math.min(nowNs - this.#lastNs, NS_PER_S);
     this.#bytes += bytes;
     this.#lastNs = nowNs;
     if (progress !== this.#progress) [this.#progress, this.#ns, this.#bytes] = [progress, 0, 0];
-    if (this.#bytes > MAX_STRETCH_BYTES) {
-      return `it sent ${plural(MAX_STRETCH_BYTES, "byte")} ${unmetStop(this.run)}`;
+    const maxSeconds = this.endsWhenStill ? MAX_SECONDS_TO_REST : MAX_STRETCH_SECONDS;
+    if (this.#bytes <= MAX_STRETCH_BYTES && this.#ns <= maxSeconds * NS_PER_S) return undefined;
+    const modes = screen?.panel.registers.modes;
+    if (modes && !isLit(modes) && (this.endsWhenStill || this.run.stop?.frames)) {
+      const state = modes.asleep ? "asleep" : "switched off";
+      const message =
+        `the display is ${state}, so the picture that the case waits for never shows.`;
+      return { kind: UNFINISHED, message };
     }
-    if (this.#ns <= this.#maxSeconds * NS_PER_S) return undefined;
-    return `it ran for ${this.#maxSeconds} seconds of its own time ${unmetStop(this.run)}`;
+    const spent = this.#bytes > MAX_STRETCH_BYTES
+      ? `sent ${plural(MAX_STRETCH_BYTES, "byte")}`
+      : `ran for ${maxSeconds} seconds of its own time`;
+    return { kind: ENDLESS_TICK, message: `it ${spent} ${unmetStop(this.run)}` };
   }
 }
 

@@ -220,7 +220,7 @@ export class Runner implements AsyncDisposable {
     if (!this.#awaitsStill()) this.#stillness.restart();
     else if (
       decoder && (this.hasOpened || this.#invariants) &&
-      this.#stillness.isStill(decoder.glass, source.tick, this.#isAtTick, source.nowNs)
+      this.#stillness.isStill(decoder, source.tick, this.#isAtTick, source.nowNs)
     ) {
       if (schedule.isDone) return true;
       // A step that only names the picture leaves it as still as it was.
@@ -283,14 +283,8 @@ export class Runner implements AsyncDisposable {
       this.#schedule.madeCount,
     ];
     const endless = !this.plan.isLive &&
-      this.#runaway.check(progress.join(), batch.bytes.length, this.nowNs);
-    if (endless) {
-      this.#crash ??= {
-        kind: ENDLESS_TICK,
-        message: endless,
-        tick: this.tick < 0 ? undefined : this.tick,
-      };
-    }
+      this.#runaway.check(progress.join(), batch.bytes.length, this.nowNs, this.#screen.decoder);
+    if (endless) this.#crash ??= { ...endless, tick: this.tick < 0 ? undefined : this.tick };
     if (this.#crash) this.#endedBy = "crash";
     else if (stops) this.#endedBy = "stop";
     else if (this.source.hasEnded) this.#endedBy = "itself";

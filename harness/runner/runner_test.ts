@@ -18,8 +18,8 @@ function send(board, opcode, ...data) {
   for (const byte of data) board.data(byte);
 }
 
-/** Runs `tick` every 10 ms on a cleared display, and gives what was sent and what it returned. */
-async function play(tick, run, { madctl = 0x48, frames } = {}) {
+/** Runs `tick` every `tickMs` on a cleared display, and gives what was sent and what it returned. */
+async function play(tick, run, { madctl = 0x48, frames, tickMs = 10 } = {}) {
   const seen = [];
   const program = {
     name: "test",
@@ -33,7 +33,7 @@ async function play(tick, run, { madctl = 0x48, frames } = {}) {
         state: {},
         tick() {
           seen.push(tick(board, count++));
-          board.delayMs(10);
+          board.delayMs(tickMs);
         },
       };
     },
@@ -121,6 +121,27 @@ Deno.test("a picture that never comes to rest is waited for for a minute", async
     play(clock, { inputs: [{ when: "still", tap: "fire" }] }),
     /ran for 60 seconds of its own time without its picture coming to rest/,
   );
+});
+
+Deno.test("a picture that alternates is not still, however quick its ticks", async () => {
+  const run = { inputs: [{ when: "still", tap: "fire" }], stop: { time: 2000 * MS } };
+  for (const [tickMs, ticksEach] of [[3, 1], [1.5, 2], [1.1, 1]]) {
+    const blink = (board, tick) => {
+      if (tick % ticksEach === 0) send(board, 0x2c, tick / ticksEach % 2 * 252, 0, 0);
+    };
+    assert.deepEqual((await play(blink, run, { tickMs })).report.unmadeSteps, [0], `${tickMs}`);
+  }
+  const repaint = (board) => send(board, 0x2c, 252, 0, 0);
+  assert.deepEqual((await play(repaint, run, { tickMs: 1 })).report.unmadeSteps, []);
+});
+
+Deno.test("a stop that waits for a picture says if the display is off", async () => {
+  const off = (board) => send(board, 0x28);
+  for (const run of [{ stop: { frames: 5 } }, { inputs: [{ when: "still", tap: "fire" }] }]) {
+    const { failure } = await play(off, run, { tickMs: 500 }).catch((error) => error);
+    assert.equal(failure.kind, "unfinished");
+    assert.match(failure.message, /^the display is switched off/);
+  }
 });
 
 Deno.test("steps that were never read, or never came, are reported", async () => {

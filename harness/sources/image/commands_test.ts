@@ -81,3 +81,13 @@ avrTest("a case that states no pins fails when the firmware moves one", async (p
   await succeeds(project, "update");
   await succeeds(project, "verify");
 });
+
+avrTest("a build is given the same date every time", async (project) => {
+  await compileAvr(project, GAME, "-DCOLOUR=RED", "-DSTEPS=1");
+  const note = `Deno.writeTextFileSync("date", Deno.env.get("SOURCE_DATE_EPOCH"))`;
+  project.write("spiglass.json", { build: [Deno.execPath(), "eval", note] });
+  await project.run("record game --image fw.elf --stop-time 0.5s", {
+    env: { SOURCE_DATE_EPOCH: "1" },
+  });
+  assert.equal(new Date(project.read("date") * 1000).toISOString(), "2024-01-01T10:09:36.000Z");
+});

@@ -78,7 +78,10 @@ avrTest("a tick is a reading of a control, or an entry to the function named", a
     // `start` takes 0.4 s, and each turn 20 ms.
     assert.equal(Math.round(run.totals.timeNs / 20e6), 20 + 8);
   }
-  await assert.rejects(runImage(project, { ticks: 8, tick: "trun" }), /no function "trun".*"turn"/);
+  await assert.rejects(
+    runImage(project, { ticks: 8, tick: "trun" }),
+    /no function "trun".*noinline.*"turn"/s,
+  );
   await assert.rejects(runImage(project, { ticks: 8 }), /no controls has no ticks/);
 });
 

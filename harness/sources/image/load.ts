@@ -72,7 +72,7 @@ function addressOfTick(symbols: ImageSymbols, name: string, place: string): numb
     `the image has no function ${quote(name)}`,
     functionNames.length === 0
       ? "It has no symbols: keep the compiler's .elf file beside it."
-      : `${suggest(name, functionNames)} A function that was inlined has no entry: ` +
-        "mark it __attribute__((noinline)).",
+      : "If the compiler inlined it, as it does Arduino's loop, mark it __attribute__((noinline)).\n" +
+        suggest(name, functionNames),
   );
 }
