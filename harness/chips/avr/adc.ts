@@ -1,5 +1,6 @@
 // An AVR's 10-bit ADC: single conversions, and free running.
 
+import { OTHER_ADC_REFERENCE } from "../chip.ts";
 import type { AvrCpu, Interrupt } from "./cpu.ts";
 
 const ADCL = 0x78;
@@ -14,6 +15,8 @@ const MUX5 = 0x08;
 const ADTS = 0x07;
 const ADMUX = 0x7c;
 const ADLAR = 0x20;
+/** With it the reference is inside the chip: 1.1 V, or 2.56 V. */
+const REFS1 = 0x80;
 
 const NOISE_REDUCTION_SLEEP = 1;
 const FIRST_CONVERSION_CLOCKS = 25;
@@ -77,6 +80,7 @@ export class Adc {
       return INTERNAL_INPUTS[name][mux] ?? 0;
     }
     const pin = cpu.pin(adcPins[mux | (isWide ? cpu.data[ADCSRB] & MUX5 : 0)]);
+    if (cpu.data[ADMUX] & REFS1) cpu.board.unmodelled(OTHER_ADC_REFERENCE);
     cpu.board.pinsRead(pin, 1, cpu.nowNs);
     return this.#fractions.get(pin) ?? 0;
   }

@@ -13,8 +13,10 @@ import { copyFromImage } from "../firmware_image.ts";
 import { Adc } from "./adc.ts";
 import { AvrCore } from "./core.ts";
 import { AvrCpu } from "./cpu.ts";
+import { RC_OSCILLATOR_HZ, readFuses } from "./fuses.ts";
 import type { Part } from "./parts.ts";
 import { Ports } from "./ports.ts";
+import { connectPowerReduction } from "./power.ts";
 import { Spi } from "./spi.ts";
 import { Timer } from "./timer.ts";
 import { connectTwi } from "./twi.ts";
@@ -23,7 +25,6 @@ import { Usart } from "./usart.ts";
 /** Where the GNU tools put RAM, and after it the EEPROM and the fuses. */
 export const DATA_SPACE = 0x800000;
 const EEPROM_SPACE = 0x810000;
-const DEFAULT_HZ = 16e6;
 const EEPROM_STEP_SECONDS = 0.0017;
 
 const ACSR = 0x50;
@@ -31,6 +32,7 @@ const ANALOG_COMPARATOR_OFF = 0x80;
 const ANALOG_COMPARATOR_INTERRUPT = 0x08;
 const CLKPR = 0x61;
 const CLOCK_CHANGE_ENABLE = 0x80;
+const OSCCAL = 0x66;
 const EEPROM_READY_ENABLE = 0x08;
 const POWER_ON_RESET_FLAG = 1;
 
@@ -43,10 +45,12 @@ export class AvrChip implements Chip {
   readonly #watchdog: AVRWatchdog;
 
   constructor(part: Part, setup: PowerOn) {
-    const { image, board, clockHz = DEFAULT_HZ } = setup;
+    const { image, board } = setup;
+    const { sourceHz, prescaler } = readFuses(setup);
+    const startHz = sourceHz / 2 ** prescaler;
     const flash = new Uint8Array(part.flashBytes).fill(0xff);
     copyFromImage(image, 0, flash);
-    const cpu = this.#cpu = new AvrCpu(part, new Uint16Array(flash.buffer), board, clockHz);
+    const cpu = this.#cpu = new AvrCpu(part, new Uint16Array(flash.buffer), board, startHz);
     for (let address = part.ramStart; address < cpu.data.length; address++) {
       cpu.data[address] = setup.ramAtPowerOn(address);
     }
@@ -59,13 +63,18 @@ export class AvrChip implements Chip {
     new Spi(cpu, ports);
     connectTwi(cpu);
     this.#connectEeprom(setup);
+    connectPowerReduction(cpu, timers);
 
     core.onSleepMode = (mode) => {
       for (const timer of timers) timer.setSleepMode(mode);
       adc.setSleepMode(mode);
     };
+    cpu.data[CLKPR] = prescaler;
     cpu.onChange(CLKPR, (value, old) => {
-      if (old === CLOCK_CHANGE_ENABLE) core.setFrequency(clockHz / 2 ** (value & 0xf));
+      if (old === CLOCK_CHANGE_ENABLE) core.setFrequency(sourceHz / 2 ** (value & 0xf));
+    });
+    cpu.onChange(OSCCAL, () => {
+      if (sourceHz === RC_OSCILLATOR_HZ) board.unmodelled("tuning the oscillator with OSCCAL");
     });
     cpu.label(ACSR, "ACSR", "unmodelled");
     cpu.onChange(ACSR, (value) => {

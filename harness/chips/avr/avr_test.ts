@@ -175,3 +175,33 @@ test("it has halted once main returns, and a stopped timer is not worth waiting 
   const { name, role } = chip.lastRegisterRead();
   assert.deepEqual([chip.hasHalted, name, role], [false, "TIFR1", "other"]);
 });
+
+test("fuses choose the clock, and those that are not emulated are named", async () => {
+  const run = async (fuses, main = "") => {
+    const board = await runSnippet(UNO, { code: `FUSES = {${fuses}};`, main: `${main} send(1);` });
+    const [{ startNs, endNs }] = board.words;
+    return [16e3 / (endNs - startNs), ...board.troubles].join();
+  };
+  assert.equal(await run("0xff, 0xde, 0xfd"), "16");
+  assert.equal(await run("0x7f, 0xde, 0xfd"), "2");
+  assert.equal(await run("0x62, 0xd9, 0xff"), "1");
+  assert.equal(await run("0x62, 0xd9, 0xff", "CLKPR = 0x80; CLKPR = 0;"), "8");
+  assert.match(await run("0xe2, 0xc9, 0xfc", "OSCCAL++;"), /^8,.*WDTON.*brown-out.*OSCCAL$/);
+});
+
+for (const [chip, register] of [[UNO, "PRR"], [MEGA, "PRR0"]]) {
+  test(`a module that the ${chip}'s ${register} switches off does nothing`, async () => {
+    const { words, printed } = await runSnippet(chip, {
+      main: `TCCR2B = 1; ${register} = _BV(PRTIM2) | _BV(PRSPI); uint8_t count = TCNT2; SPDR = 1;
+        show(TCNT2 == count); ${register} = 0; send(2); show(TCNT2 == count);`,
+    });
+    assert.deepEqual([words.map(({ word }) => word), printed], [[2], "1 0 "]);
+  });
+}
+
+test("an ADC reference inside the chip is named", async () => {
+  const troubles = async (mux) =>
+    (await runSnippet(UNO, { main: `ADMUX = ${mux}; ADCSRA = 0xc7;` })).troubles.join();
+  assert.equal(await troubles("_BV(REFS0)"), "");
+  assert.match(await troubles("_BV(REFS0) | _BV(REFS1)"), /ADC reference/);
+});

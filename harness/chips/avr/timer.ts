@@ -37,6 +37,8 @@ export class Timer {
   /** 0 while it is stopped. */
   #cyclesPerCount = 0;
   #mode: TimerMode;
+  #sleeps = false;
+  #isPoweredOff = false;
   #isFrozen = false;
   #rises: Rise[] = [];
   /** The compare values in use. In a PWM mode, new ones wait for the period's end. */
@@ -106,8 +108,18 @@ export class Timer {
   }
 
   setSleepMode(mode: number): void {
-    const isFrozen = mode !== IDLE_MODE &&
+    this.#sleeps = mode !== IDLE_MODE &&
       !(this.spec.number === 2 && TIMER2_SLEEP_MODES.includes(mode));
+    this.#followClock();
+  }
+
+  setPoweredOff(isOff: boolean): void {
+    this.#isPoweredOff = isOff;
+    this.#followClock();
+  }
+
+  #followClock(): void {
+    const isFrozen = this.#sleeps || this.#isPoweredOff;
     if (isFrozen === this.#isFrozen) return;
     this.#isFrozen = isFrozen;
     this.#reconfigure();

@@ -87,3 +87,23 @@ test("a button on MCLR is reported, unless the configuration makes that pin an i
   assert.deepEqual(await troublesWith(0x3fff), ["unmodelled feature: a reset by the MCLR pin"]);
   assert.deepEqual(await troublesWith(0x3ffe), []);
 });
+
+test("references, tuning, a high brown-out and the parallel port are named", async () => {
+  const [convert18, k22] = ["put ADCON0, 3", { chip: "pic18f46k22" }];
+  const power = (setting) => ({ config: `OSC=INTIO67, WDT=OFF, ${setting}` });
+  for (
+    const [started, feature] of [
+      [pic16("put 0x9a, 3 | put 0x93, 0x81"), /ADC reference/],
+      [pic16("put 0x9e, 3 | put 0x9d, 3", { chip: "pic16f15376" }), /ADC reference/],
+      [pic18(`put ADCON1, 0x10 | ${convert18}`), /ADC reference/],
+      [pic18(`put ADCON1, 0x08 | ${convert18}`, k22), /ADC reference/],
+      [pic16("put 0x892, 0x1f"), /OSCTUNE/],
+      [pic18("put OSCTUNE, 0x0f"), /OSCTUNE/],
+      [pic18("nop", power("BOREN=ON, BORV=1")), /brown-out/],
+      [pic18("setf TRISE"), /parallel slave port/],
+      [pic16("put 0x93, 0x81 | put 0x892, 0"), /^$/],
+      [pic18(`put OSCTUNE, 0xc0 | put ADCON1, 0x0e | ${convert18}`, power("BORV=2")), /^$/],
+      [pic18("nop", power("BOREN=OFF, BORV=0")), /^$/],
+    ]
+  ) assert.match(run(await started).troubles.join(), feature);
+});

@@ -1,5 +1,6 @@
 // The 10-bit analogue-to-digital converter.
 
+import { OTHER_ADC_REFERENCE } from "../../chip.ts";
 import type { Flag } from "../interrupt_flags.ts";
 import type { Alarm } from "../timeline.ts";
 import type { Trigger } from "./counter.ts";
@@ -22,6 +23,8 @@ export interface AdcDesign {
   readonly on: number;
   readonly go: number;
   input(): AdcInput;
+  /** Both of its references are the supply's. */
+  spansSupply(): boolean;
   isRightJustified(): boolean;
   conversionNs(): number;
   /** Whatever can start a conversion, and which of them is chosen now. */
@@ -89,6 +92,7 @@ export class Adc {
     const input = this.design.input();
     if (input === undefined) board.unmodelled("an ADC channel inside the chip, which reads as 512");
     else if (input !== "ground") board.pinsRead(input, 1, timeline.nowNs);
+    if (!this.design.spansSupply()) board.unmodelled(OTHER_ADC_REFERENCE);
     const fraction = input === undefined ? 0.5 : input === "ground" ? 0 : pads.voltages[input];
     this.#sample = Math.min(Math.floor(fraction * STEPS), STEPS - 1);
     this.#done.afterNs(this.design.conversionNs());

@@ -6,6 +6,8 @@
 import type { BareChip } from "./host.ts";
 import type { Port } from "./ports.ts";
 
+export const OSCILLATOR_TUNING = "tuning the oscillator with OSCTUNE";
+
 /** By the names of their registers. */
 const FEATURES: readonly (readonly [RegExp, string])[] = [
   [/^CM(\d|CON|OUT)/, "the comparators"],

@@ -2,6 +2,7 @@
 
 import { LOW_INTERNAL_HZ, SECONDARY_HZ } from "../peripherals/counter.ts";
 import type { BareChip } from "../peripherals/host.ts";
+import { OSCILLATOR_TUNING } from "../peripherals/unmodelled.ts";
 
 const SOURCE = { DOUBLED: 1, EXTERNAL_PLL: 2, SECONDARY: 4, LOW: 5, INTERNAL: 6, EXTERNAL: 7 };
 /** By the code in OSCFRQ. */
@@ -43,6 +44,7 @@ export class Oscillator {
       },
     });
     registers.define("OSCFRQ", { reset: frequency, writable: 7, written: () => this.#apply() });
+    registers.define("OSCTUNE", { written: () => this.#apply() });
     registers.define("OSCCON3", { reset: ORDY, writable: 0xc0 });
     registers.define("OSCSTAT", { reset: ALL_READY, writable: 0 });
     registers.define("CPUDOZE", {
@@ -60,8 +62,10 @@ export class Oscillator {
   }
 
   #apply(): void {
-    const { registers, timeline } = this.chip;
+    const { registers, timeline, board } = this.chip;
     const choice = registers.bytes[this.#current];
+    const isInternal = choice >> 4 === SOURCE.INTERNAL || choice >> 4 <= SOURCE.DOUBLED;
+    if (isInternal && registers.get("OSCTUNE", 0, 6) !== 0) board.unmodelled(OSCILLATOR_TUNING);
     const internalHz = INTERNAL_MHZ[registers.get("OSCFRQ")] * 1e6;
     timeline.setClocks(
       this.#sourceHz(choice >> 4, internalHz) / 2 ** Math.min(choice & 0x0f, 9),

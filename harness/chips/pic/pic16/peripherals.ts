@@ -41,6 +41,7 @@ const FIRST_OPEN_WINDOW = 6;
 /** PCON0 after power-on, and its bit that RESET clears. */
 const POWERED_ON = 0x3c;
 const NOT_RESET = 0x04;
+const ADNREF_AND_ADPREF = 0x13;
 
 export function buildPeripherals(
   part: Pic16Part,
@@ -120,6 +121,7 @@ function buildAdc(part: Pic16Part, host: PeripheralHost, triggers: Map<string, T
       on: 0x01,
       go: 0x02,
       input: () => inputOf(registers.get("ADCON0", 2, 6)),
+      spansSupply: () => registers.get("ADCON1", 0, 2) === 0,
       isRightJustified: () => registers.get("ADCON1", 7, 1) === 1,
       conversionNs: () => CONVERSION_PERIODS * adcPeriodNs(host, registers.get("ADCON1", 4, 3)),
     });
@@ -129,6 +131,7 @@ function buildAdc(part: Pic16Part, host: PeripheralHost, triggers: Map<string, T
     on: 0x80,
     go: 0x01,
     input: () => inputOf(registers.get("ADPCH", 0, 6)),
+    spansSupply: () => (registers.get("ADREF") & ADNREF_AND_ADPREF) === 0,
     isRightJustified: () => registers.get("ADCON0", 2, 1) === 1,
     conversionNs: () => {
       const hasOwnClock = registers.get("ADCON0", 4, 1);

@@ -2,6 +2,7 @@
 
 import { SECONDARY_HZ } from "../peripherals/counter.ts";
 import type { BareChip } from "../peripherals/host.ts";
+import { OSCILLATOR_TUNING } from "../peripherals/unmodelled.ts";
 import { PIC18F4550, PIC18FK22, type Pic18Series } from "./series.ts";
 
 // OSCCON
@@ -35,7 +36,7 @@ export class Oscillator {
   }
 
   #apply(): void {
-    const { chip: { registers, timeline }, series } = this;
+    const { chip: { registers, timeline, board }, series } = this;
     const control = registers.map.at("OSCCON");
     const internalHz = series.internalKhz[registers.get("OSCCON", 4, 3)] * 1000;
     const choice = registers.get("OSCCON", 0, 2);
@@ -45,6 +46,9 @@ export class Oscillator {
       : choice === 1
       ? SECONDARY_HZ
       : internalHz;
+    const isInternal = choice > 1 || (choice === 0 && this.#isPrimaryInternal);
+    const tuning = registers.get("OSCTUNE", 0, series === PIC18FK22 ? 6 : 5);
+    if (isInternal && tuning !== 0) board.unmodelled(OSCILLATOR_TUNING);
     registers.setBits(control, INTERNAL_STABLE, true);
     registers.setBits(control, RUNS_ON_PRIMARY, choice === 0);
     if (series === PIC18FK22) registers.setBits(registers.map.at("OSCCON2"), PLL_READY, pll > 1);

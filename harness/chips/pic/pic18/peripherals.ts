@@ -19,12 +19,15 @@ import type { Pic18Core } from "./core.ts";
 import { Pic18Nvm } from "./nvm.ts";
 import { Oscillator } from "./oscillator.ts";
 import type { Pic18Part } from "./parts.ts";
-import { PIC18FK22 } from "./series.ts";
+import { PIC18F4550, PIC18FK22 } from "./series.ts";
 
 /** In a .hex file. */
 export const CONFIG_ADDRESS = 0x300000;
 const CONFIG = { POWER: 2, WATCHDOG: 3, PINS: 5, CPU: 6 };
 const NO_POWER_UP_TIMER = 0x01;
+const BOREN = 0x06;
+/** BORV's upper bit. Without it the older series reset below 4.3 V or more. */
+const LOW_BROWN_OUT = 0x10;
 const CCP2_ON_RC1 = 0x01;
 const PORT_B_ANALOG = 0x02;
 const CCP3_ON_RB5 = 0x04;
@@ -38,6 +41,11 @@ const K22_WATCHDOG_MODES = [WATCHDOG.OFF, WATCHDOG.WHILE_AWAKE, WATCHDOG.BY_SOFT
 /** RCON after power-on, and the bits that RESET clears. */
 const POWERED_ON = 0x5c;
 const CLEARED_BY_RESET = 0x90;
+// ADCON1, on the older series and the K22
+const VCFG = 0x30;
+const PVCFG_AND_NVCFG = 0x0f;
+// TRISE
+const PSPMODE = 0x10;
 /** Periods of the ADC's clock, by the code in ACQT. */
 const ACQUISITION_PERIODS = [0, 2, 4, 6, 8, 12, 16, 20];
 
@@ -64,6 +72,7 @@ export function buildPeripherals(
   defineAnalogPins(host, channels, (config[CONFIG.PINS] & PORT_B_ANALOG) !== 0);
   definePullUps(host);
   if (config[CONFIG.PINS] & MCLRE) watchResetPin(host, ports.all[4]);
+  if (part.series !== PIC18FK22) noteOlderFeatures(part, chip, config[CONFIG.POWER]);
   for (const number of [0, 1, 2]) {
     const edge = registers.map.bit(`INTEDG${number}`)!;
     new ExternalInterrupt(host, `INT${number}`, `INT${number}IF`, edge);
@@ -88,6 +97,18 @@ export function buildPeripherals(
       ? "its configuration turns on the extended instruction set (XINST), which is not emulated"
       : undefined,
   };
+}
+
+function noteOlderFeatures(part: Pic18Part, { registers, board }: BareChip, power: number): void {
+  if (power & BOREN && !(power & LOW_BROWN_OUT)) {
+    board.unmodelled("a brown-out reset at over 4 V, which stops a 3.3 V board");
+  }
+  if (part.series === PIC18F4550 || !part.has40Pins) return;
+  registers.watch("TRISE", () => {
+    if (registers.get("TRISE") & PSPMODE) {
+      board.unmodelled("the parallel slave port, to which TRISE's bit 4 gives port D");
+    }
+  });
 }
 
 function fixedPins({ series, has40Pins }: Pic18Part, ports: Ports, config: number): PinMap {
@@ -162,6 +183,7 @@ function buildAdc(host: PeripheralHost, channels: number[], trigger: Trigger): A
     on: 0x01,
     go: 0x02,
     input: () => channels[registers.get("ADCON0", 2, isK22 ? 5 : 4)],
+    spansSupply: () => (registers.get("ADCON1") & (isK22 ? PVCFG_AND_NVCFG : VCFG)) === 0,
     isRightJustified: () => registers.get("ADCON2", 7, 1) === 1,
     conversionNs: () =>
       (ACQUISITION_PERIODS[registers.get("ADCON2", 3, 3)] + CONVERSION_PERIODS) *
