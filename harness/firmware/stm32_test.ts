@@ -34,6 +34,10 @@ void HAL_SPI_TxCpltCallback(SPI_HandleTypeDef *spi) { is_sent = 1; }
 void HAL_GPIO_EXTI_Callback(uint16_t pin) { edges += pin; }
 void HAL_UART_RxCpltCallback(UART_HandleTypeDef *uart) { has_text = 1; }
 void report(const char *what, long value) { spiglass_printf("%s %ld\\n", what, value); }
+void TIM3_IRQHandler(void) { HAL_TIM_IRQHandler(&timer); if (updates == 1) report("update", HAL_GetTick()); }
+void SPI2_IRQHandler(void) { report("before its callback", is_sent); HAL_SPI_IRQHandler(&spi); }
+void EXTI15_10_IRQHandler(void) { HAL_GPIO_EXTI_IRQHandler(GPIO_PIN_13); report("after its callback", edges); }
+void EXTI9_5_IRQHandler(void) { report("another line", 0); }
 
 int main(void) {
   RCC_OscInitTypeDef oscillators;
@@ -109,10 +113,13 @@ gccTest("clocks, timers, transfers and controls act as on the chip", async () =>
   assert.deepEqual(serialLines(log), [
     "clock 64000000",
     "delay 11",
+    "update 111",
     "timer 311",
     "count 4",
     "timer 411",
     "busy 1",
+    "before its callback 0",
+    "after its callback 8192",
     "edge 8192",
     "at 3000",
     "ok 65528",

@@ -20,7 +20,7 @@ export function connectPowerReduction(cpu: AvrCpu, timers: readonly Timer[]): vo
       return [TIMER_BITS[number], address, address + (bits === 8 ? 4 : 13)];
     }),
   ];
-  const poweredHooks = writeHooks.slice();
+  const poweredHooks = { ...writeHooks };
   const changed = (): void => {
     const isOff = (bit: number): boolean => (dataView.getUint16(PRR, true) >> bit & 1) === 1;
     timers.forEach((timer, number) => timer.setPoweredOff(isOff(TIMER_BITS[number])));

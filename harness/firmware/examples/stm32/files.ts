@@ -10,6 +10,7 @@ import header from "./host/stm32_hal.h" with { type: "text" };
 import main from "./main.c" with { type: "text" };
 import pins from "./main.h" with { type: "text" };
 import { FAMILY_HEADERS, STM32_NAMES } from "./names.ts";
+import { STM32_VECTORS } from "./vectors.ts";
 
 export const STM32_FILES: Readonly<Record<string, string>> = {
   "main.c": main,
@@ -20,6 +21,7 @@ export const STM32_FILES: Readonly<Record<string, string>> = {
   "host/hal/serial.c": serial,
   "host/hal/spi.c": spi,
   "host/hal/timers.c": timers,
+  "host/hal/vectors.h": STM32_VECTORS,
   "host/stm32_hal.h": header,
   "host/stm32_names.h": STM32_NAMES,
   ...Object.fromEntries(

@@ -60,7 +60,7 @@ const CALLS_WITHOUT_ARGUMENTS = `
 const CALLS = `
   __HAL_{PWR_VOLTAGESCALING_CONFIG,RCC_LSEDRIVE_CONFIG,{SPI,DMA,TIM}_{EN,DIS}ABLE,TIM_CLEAR_{FLAG,IT}} assert_param
   HAL_{PWREx_{ControlVoltageScaling,ConfigSupply},RCCEx_PeriphCLKConfig,SYSTICK_{Config,CLKSourceConfig}}
-  HAL_NVIC_SetPriority{,Grouping} HAL_{GPIO_EXTI,DMA,SPI,TIM,ADC,UART}_IRQHandler HAL_{GPIO,DMA,ADC,UART,I2C}_DeInit
+  HAL_NVIC_SetPriority{,Grouping} HAL_{GPIO,DMA,ADC,UART,I2C}_DeInit
   HAL_TIM_{ConfigClockSource,PWM_{ConfigChannel,Start,Stop},Encoder_{Start,Stop}} HAL_{I2C,RNG}_Init
   HAL_TIMEx_{MasterConfigSynchronization,ConfigBreakDeadTime,PWMN_Start} HAL_I2CEx_Config{Analog,Digital}Filter
   HAL_ADCEx_{Calibration_Start,MultiModeConfigChannel} HAL_UARTEx_{Set{Tx,Rx}FifoThreshold,DisableFifoMode}
@@ -93,6 +93,8 @@ export const STM32_NAMES: string = [
   defines(ZEROS, () => 0),
   ...expand(CALLS_WITHOUT_ARGUMENTS).map((name) => `#define ${name}() hal_ignore(0)\n`),
   ...expand(CALLS).map((name) => `#define ${name}(...) hal_ignore(0, __VA_ARGS__)\n`),
+  ...expand("HAL_{GPIO_EXTI,DMA,SPI,TIM,ADC,UART}_IRQHandler")
+    .map((name) => `#define ${name}(source) ((void)(source), hal_handle_interrupt())\n`),
   "#define __HAL_PWR_GET_FLAG(flag) 1\n",
 ].join("");
 

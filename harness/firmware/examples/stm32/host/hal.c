@@ -88,8 +88,41 @@ uint32_t HAL_RNG_GetRandomNumber(RNG_HandleTypeDef *rng) {
   return (uint32_t)(state >> 32);
 }
 
+static void take_interrupt(const void *source, void (*call_back)(void *), void *context);
+
 #include "hal/adc.c"
 #include "hal/gpio.c"
 #include "hal/serial.c"
 #include "hal/spi.c"
 #include "hal/timers.c"
+
+struct vector {
+  const void *source;
+  void (*handler)(void);
+};
+
+#include "hal/vectors.h"
+
+/* What the HAL has yet to do for the interrupt in progress. */
+static struct request {
+  void (*call_back)(void *);
+  void *context;
+} request;
+
+void hal_handle_interrupt(void) {
+  struct request taken = request;
+  request.call_back = NULL;
+  if (taken.call_back) taken.call_back(taken.context);
+}
+
+/* The firmware's own handler calls the HAL's, which calls back. A driver tried by itself has none. */
+static void take_interrupt(const void *source, void (*call_back)(void *), void *context) {
+  struct request outer = request;
+  request.call_back = call_back;
+  request.context = context;
+  for (const struct vector *vector = vectors; vector->handler; vector++) {
+    if (vector->source == source) vector->handler();
+  }
+  hal_handle_interrupt();
+  request = outer;
+}

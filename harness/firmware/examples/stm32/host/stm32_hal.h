@@ -97,6 +97,7 @@ uint32_t HAL_RCC_GetPCLK1Freq(void), HAL_RCC_GetPCLK2Freq(void);
 #define HAL_RCC_GetHCLKFreq() SystemCoreClock
 #define HAL_RCC_GetSysClockFreq() SystemCoreClock
 void HAL_MspInit(void), SysTick_Handler(void), HAL_SYSTICK_Callback(void);
+void hal_handle_interrupt(void);
 #define HAL_SYSTICK_IRQHandler HAL_SYSTICK_Callback
 
 /* ---- GPIO and EXTI ---- */

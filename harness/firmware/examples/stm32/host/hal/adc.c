@@ -37,6 +37,8 @@ static void convert(struct adc *adc) {
   adc->rank = (adc->rank + 1) % or_one(adc->handle->Init.ScanConvMode ? adc->handle->Init.NbrOfConversion : 1) % RANKS;
 }
 
+static void report_conversions(void *handle) { HAL_ADC_ConvCpltCallback((ADC_HandleTypeDef *)handle); }
+
 static void on_conversions_done(void *context) {
   struct adc *adc = (struct adc *)context;
   DMA_HandleTypeDef *dma = adc->handle->DMA_Handle;
@@ -48,7 +50,7 @@ static void on_conversions_done(void *context) {
     else if (size == DMA_MDATAALIGN_HALFWORD) ((uint16_t *)adc->readings)[at] = (uint16_t)adc->reading;
     else ((uint8_t *)adc->readings)[at] = (uint8_t)adc->reading;
   }
-  HAL_ADC_ConvCpltCallback(adc->handle);
+  take_interrupt(adc->readings && dma ? (void *)dma->Instance : (void *)adc->handle->Instance, report_conversions, adc->handle);
 }
 
 HAL_StatusTypeDef HAL_ADC_Init(ADC_HandleTypeDef *handle) {

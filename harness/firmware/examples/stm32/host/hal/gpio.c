@@ -100,10 +100,13 @@ __weak void HAL_GPIO_EXTI_Callback(uint16_t pin) {
   else HAL_GPIO_EXTI_Falling_Callback(pin);
 }
 
+static uint16_t pin_of_line(void *line) { return (uint16_t)(1 << ((struct exti_line *)line - exti_lines)); }
+
+static void report_edge(void *line) { HAL_GPIO_EXTI_Callback(pin_of_line(line)); }
+
 static void on_edge(void *line) {
-  uint16_t pin = (uint16_t)(1 << ((struct exti_line *)line - exti_lines));
-  if (disabled_lines & pin) pending_lines |= pin;
-  else HAL_GPIO_EXTI_Callback(pin);
+  if (disabled_lines & pin_of_line(line)) pending_lines |= pin_of_line(line);
+  else take_interrupt(line, report_edge, line);
 }
 
 void HAL_GPIO_Init(GPIO_TypeDef *registers, const GPIO_InitTypeDef *wanted) {

@@ -24,7 +24,13 @@ static uint64_t uart_byte_ns(const UART_HandleTypeDef *handle) {
   return 10 * NS_PER_S / (handle->Init.BaudRate ? handle->Init.BaudRate : 115200);
 }
 
-static void on_uart_sent(void *uart) { HAL_UART_TxCpltCallback(((struct uart *)uart)->handle); }
+static void report_sent(void *uart) { HAL_UART_TxCpltCallback(((struct uart *)uart)->handle); }
+static void on_uart_sent(void *uart) { take_interrupt(((struct uart *)uart)->handle->Instance, report_sent, uart); }
+
+static void report_arrival(void *context) {
+  struct uart *uart = (struct uart *)context;
+  if (--uart->wanted == 0) HAL_UART_RxCpltCallback(uart->handle);
+}
 
 /* A byte at a time, at the port's own pace. */
 static void on_uart_arrival(void *context) {
@@ -33,7 +39,7 @@ static void on_uart_arrival(void *context) {
   if (byte < 0) return;
   *uart->received++ = (uint8_t)byte;
   spiglass_schedule(&uart->arrived, uart_byte_ns(uart->handle), 0);
-  if (--uart->wanted == 0) HAL_UART_RxCpltCallback(uart->handle);
+  take_interrupt(uart->handle->Instance, report_arrival, uart);
 }
 
 HAL_StatusTypeDef HAL_UART_Init(UART_HandleTypeDef *handle) {

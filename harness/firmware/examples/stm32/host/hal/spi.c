@@ -70,15 +70,23 @@ static void end_transfer(struct transfer *transfer) {
   if (transfer->dma) transfer->dma->State = HAL_DMA_STATE_READY;
 }
 
-static void on_half_way(void *transfer) { HAL_SPI_TxHalfCpltCallback(((struct transfer *)transfer)->handle); }
+static void report_half_way(void *transfer) { HAL_SPI_TxHalfCpltCallback(((struct transfer *)transfer)->handle); }
 
-static void on_end(void *context) {
+static void report_end(void *context) {
   struct transfer *transfer = (struct transfer *)context;
   if (!(dma_settings(transfer) & DMA_CIRCULAR)) end_transfer(transfer);
   if (!transfer->received) HAL_SPI_TxCpltCallback(transfer->handle);
   else if (!transfer->sent) HAL_SPI_RxCpltCallback(transfer->handle);
   else HAL_SPI_TxRxCpltCallback(transfer->handle);
 }
+
+static const void *source_of(void *context) {
+  struct transfer *transfer = (struct transfer *)context;
+  return transfer->dma ? (void *)transfer->dma->Instance : (void *)transfer->handle->Instance;
+}
+
+static void on_half_way(void *transfer) { take_interrupt(source_of(transfer), report_half_way, transfer); }
+static void on_end(void *transfer) { take_interrupt(source_of(transfer), report_end, transfer); }
 
 static void on_byte_sent(spiglass_spi *port, uint8_t reply) {
   struct transfer *transfer = (struct transfer *)port;

@@ -67,13 +67,15 @@ static uint64_t period_ns(const struct timer *timer) {
   return (uint64_t)((hal_timers[number].ARR + 1.0) / counts_a_ns(number) + 0.5);
 }
 
+static void report_update(void *handle) { HAL_TIM_PeriodElapsedCallback((TIM_HandleTypeDef *)handle); }
+
 static void on_update(void *context) {
   struct timer *timer = (struct timer *)context;
   uint64_t before_ns = timer->period_ns;
   if ((timer->period_ns = period_ns(timer)) != before_ns) {
     spiglass_schedule(&timer->update, timer->period_ns, timer->period_ns);
   }
-  HAL_TIM_PeriodElapsedCallback(timer->handle);
+  take_interrupt(timer->handle->Instance, report_update, timer->handle);
 }
 
 HAL_StatusTypeDef HAL_TIM_Base_Start_IT(TIM_HandleTypeDef *handle) {
