@@ -58,7 +58,7 @@ export async function benchPic(): Promise<void> {
     "`spiglass render`",
     "Memory",
     "Million cycles a second",
-    "The same for `check`, which runs it twice",
+    "The same for `check`",
     "gpsim",
     "Ratio",
   );

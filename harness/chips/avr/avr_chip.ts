@@ -54,6 +54,7 @@ export class AvrChip implements Chip {
     for (let address = part.ramStart; address < cpu.data.length; address++) {
       cpu.data[address] = setup.ramAtPowerOn(address);
     }
+    cpu.unset.bits.fill(0xff, part.ramStart);
     const core = this.#core = new AvrCore(cpu, setup);
     const ports = this.#ports = new Ports(cpu);
     const adc = this.#adc = new Adc(cpu);
@@ -97,6 +98,10 @@ export class AvrChip implements Chip {
 
   get hasHalted(): boolean {
     return this.#core.isStill && !this.#cpu.hasEnabledInterrupt && !this.#watchdog.enabled;
+  }
+
+  get hasReadUnsetRam(): boolean {
+    return this.#cpu.unset.wasRead;
   }
 
   run(untilNs: number): void {

@@ -5,7 +5,17 @@ import type { FaultKind, PowerOn } from "../chip.ts";
 import { type LoopEvidence, type LoopingCore, LoopSkipper } from "../timing/loop_skipper.ts";
 import type { AvrCpu } from "./cpu.ts";
 import { AvrLoops } from "./loops.ts";
-import { callLength, ERASED, JUMP_TO_ITSELF, RET, RETI, SEI, SLEEP, SPM } from "./opcodes.ts";
+import {
+  callLength,
+  ERASED,
+  isPush,
+  JUMP_TO_ITSELF,
+  RET,
+  RETI,
+  SEI,
+  SLEEP,
+  SPM,
+} from "./opcodes.ts";
 
 const SMCR = 0x53;
 const SLEEP_ENABLE = 1;
@@ -47,7 +57,7 @@ export class AvrCore implements LoopingCore {
       const isSpecial = opcode === ERASED || opcode === SLEEP || opcode === SEI ||
         opcode === RETI || opcode === SPM || 2 * pc === setup.watchedAddress;
       const isTracked = callLength(opcode) > 0 || (setup.tracksCalls && opcode === RET);
-      this.#needsCare[pc] = Number(isSpecial || isTracked);
+      this.#needsCare[pc] = Number(isSpecial || isTracked || isPush(opcode));
     });
     cpu.skipsLoops = setup.skipsLoops;
     if (!setup.skipsLoops) this.#skipper.nextLook = Infinity;
@@ -194,6 +204,7 @@ export class AvrCore implements LoopingCore {
       cpu.pc = 0;
       return this.fault("stack", "it returned with nothing on the stack");
     }
+    if (isPush(opcode)) cpu.unset.bits[cpu.SP] = 0;
     if (opcode === ERASED) return this.fault("blank-flash", "it ran into blank flash");
     if (callLength(opcode) > 0 && this.#hasNoStackLeft()) return;
     if (2 * pc === setup.watchedAddress) {

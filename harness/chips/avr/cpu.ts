@@ -4,6 +4,7 @@ import { avrInterrupt, CPU } from "avr8js";
 import type { Board, RegisterReading } from "../chip.ts";
 import { CycleClock } from "../timing/cycle_clock.ts";
 import { LoopEvidence } from "../timing/loop_skipper.ts";
+import { UnsetRam } from "../unset_ram.ts";
 import { bitsTested, POLLING_TURN_CYCLES, pollsTopBit } from "./opcodes.ts";
 import type { Part } from "./parts.ts";
 
@@ -33,6 +34,8 @@ const REGISTER_BYTES = 0x100;
 export class AvrCpu extends CPU {
   readonly evidence: LoopEvidence = new LoopEvidence();
   readonly clock: CycleClock;
+  /** POP is not looked at: a compiler pops only what it pushed, or will not use. */
+  readonly unset: UnsetRam = new UnsetRam(this.data.length);
   /** The run loop checks nothing until this cycle. Whatever needs it sooner lowers it. */
   attentionCycle = 0;
   skipsLoops = false;
@@ -140,7 +143,10 @@ export class AvrCpu extends CPU {
   }
 
   override readData(address: number): number {
-    if (address >= this.#ramStart || address < IO_START) return this.data[address] ?? 0;
+    if (address >= this.#ramStart || address < IO_START) {
+      this.unset.read(address);
+      return this.data[address] ?? 0;
+    }
     const hook = this.readHooks[address];
     const value = hook === undefined ? this.data[address] : hook(address);
     if (address < RAMPZ || address > SREG) {
@@ -161,7 +167,7 @@ export class AvrCpu extends CPU {
         this.evidence.disturbed = true;
         if (hook(value, data[address], address, mask)) return;
       }
-    }
+    } else this.unset.bits[address] = 0;
     data[address] = value;
   }
 

@@ -49,3 +49,7 @@ export function bitsTested(flash: Uint16Array, pc: number, registers: Uint8Array
   const isSkip = (next & 0xfc08) === 0xfc00 && destination === loaded;
   return isSkip && isLds ? 1 << (next & 7) : 0xff;
 }
+
+export function isPush(opcode: number): boolean {
+  return (opcode & 0xfe0f) === 0x920f;
+}

@@ -5,7 +5,8 @@
 // timeline, `v` an instruction's value and `cell` where an FSR leads. It returns the next
 // instruction's address.
 
-import type { Operand, Operation } from "./operands.ts";
+import type { UnsetRam } from "../unset_ram.ts";
+import { memory, type Operand, type Operation } from "./operands.ts";
 
 /** Longer blocks would repeat more of each other, and take longer to compile. */
 const MAX_INSTRUCTIONS = 96;
@@ -15,6 +16,7 @@ const MAX_PADDING = 16;
 /** What a writer needs to know of its chip. */
 interface BlockSetting {
   readonly flash: Uint16Array;
+  readonly unset: UnsetRam;
   readonly skipsLoops: boolean;
   /** The word address for `CoreHost.entered`, or -1. */
   readonly watchedPc: number;
@@ -134,6 +136,20 @@ export class BlockWriter {
     this.#lines.push(`c.context = c.context & ${~mask} | ${value};`);
   }
 
+  /** Plain memory. Only a byte that is still unset as the block is written costs a check. */
+  ram(address: number): Operand {
+    const { unset } = this.setting;
+    const plain = memory(address);
+    if (unset.wasRead || unset.bits[address] === 0) return plain;
+    const write = (mask: number): string =>
+      `m[${address}] = v; c.unset.bits[${address}] &= ${~mask & 0xff};`;
+    return {
+      read: (mask) => `(c.unset.read(${address}, ${mask || 0xff}), m[${address}])`,
+      write: () => write(0xff),
+      overwriting: (mask) => ({ ...plain, write: () => write(mask) }),
+    };
+  }
+
   /** A peripheral's register. */
   register(address: number): Operand {
     const place = `c.pc = ${this.pc}`;
@@ -149,9 +165,10 @@ export class BlockWriter {
     return {
       isRegister: true,
       locate: `c.pc = ${this.pc}; cell = ${expression};`,
-      read: (mask) => `cell < ${firstRegister} ? m[cell] : c.load(cell, ${mask})`,
+      read: (mask) =>
+        `cell < ${firstRegister} ? (c.unset.read(cell), m[cell]) : c.load(cell, ${mask})`,
       write: (setsFlags) =>
-        `if (cell < ${firstRegister}) m[cell] = v; else c.store(cell, v, ${setsFlags});`,
+        `if (cell < ${firstRegister}) { m[cell] = v; c.unset.bits[cell] = 0; } else c.store(cell, v, ${setsFlags});`,
     };
   }
 
@@ -170,6 +187,12 @@ export class BlockWriter {
     if (operation.result !== "v") this.emit(`v = ${operation.result};`);
     this.emit(to?.write(operation.setsFlags ?? false) ?? "");
     if (operation.skipIf) this.branchIf(operation.skipIf, this.pc + 1);
+  }
+
+  /** BSF or BCF. */
+  setBit(file: Operand, mask: number, isSet: boolean): void {
+    const place = file.overwriting?.(mask) ?? file;
+    this.operate({ result: isSet ? `v | ${mask}` : `v & ${~mask}` }, place, place);
   }
 
   /** It costs one more cycle if it is taken. */

@@ -1,6 +1,7 @@
 // What the PIC16 and PIC18 cores share: compiled blocks of code, and the return stack.
 
 import type { FaultKind } from "../chip.ts";
+import { UnsetRam } from "../unset_ram.ts";
 import { BlockWriter } from "./block_writer.ts";
 import type { LoopingCore } from "./idle_loops.ts";
 import type { Request } from "./interrupts.ts";
@@ -84,6 +85,7 @@ export abstract class Core implements LoopingCore {
   registers!: Registers;
   /** Data memory, by address. */
   readonly bytes: Uint8Array;
+  readonly unset: UnsetRam;
   protected readonly stack: Int32Array;
   protected readonly shadows: Int32Array;
   protected readonly flash: Uint16Array;
@@ -100,6 +102,7 @@ export abstract class Core implements LoopingCore {
     this.stack = this.#state.subarray(0, STACK_SLOTS);
     this.shadows = this.#state.subarray(STACK_SLOTS + 4, CPU_SLOTS);
     this.bytes = new Uint8Array(this.#state.buffer, CPU_SLOTS * 4);
+    this.unset = new UnsetRam(shape.dataBytes);
     // A skip from the last word lands two past it.
     this.#blocks = new Array(shape.codeWords + 2).fill(undefined);
   }
@@ -217,7 +220,7 @@ export abstract class Core implements LoopingCore {
   #compile(start: number): Block {
     const { skipsLoops, watchedPc, functions } = this.host;
     const hasBlockAt = (pc: number): boolean => this.#blocks[pc]?.isLong ?? false;
-    const setting = { flash: this.flash, skipsLoops, watchedPc, hasBlockAt };
+    const setting = { flash: this.flash, unset: this.unset, skipsLoops, watchedPc, hasBlockAt };
     const writer = new BlockWriter(start, this.context, setting);
     while (writer.next()) {
       if (!this.#isBlank(writer.pc - 1) && this.shape.translate(writer)) continue;

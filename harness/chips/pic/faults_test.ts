@@ -107,3 +107,20 @@ test("references, tuning, a high brown-out and the parallel port are named", asy
     ]
   ) assert.match(run(await started).troubles.join(), feature);
 });
+
+test("a read of RAM that was never written is noticed", async () => {
+  const byFsr = "put 4, 0x30 | put 5, 0";
+  for (
+    const [started, isNoticed] of [
+      [pic16("movf 0x70, w"), true],
+      [pic16("btfss 0x70, 0 | clrf 0x70"), true],
+      [pic16("bcf 0x70, 0 | btfss 0x70, 0 | nop"), false],
+      [pic18("bsf 0x70, 0 | btfss 0x70, 1 | nop"), true],
+      [pic16(`${byFsr} | moviw FSR0++`), true],
+      [pic16(`${byFsr} | movwi FSR0++ | get 0x30 | clrf 0x70 | incf 0x70, f`), false],
+      [pic18("lfsr 1, 0x100 | movf POSTDEC1, w | movwf LATC"), true],
+      [pic18("lfsr 1, 0x100 | movf POSTDEC1, w | movf FSR1L, w"), false],
+      [pic18("lfsr 1, 0x100 | clrf INDF1 | movff 0x100, 0x200 | movff 0x200, LATC"), false],
+    ]
+  ) assert.equal(run(await started).chip.hasReadUnsetRam, isNoticed);
+});

@@ -10,6 +10,8 @@ export interface Operand {
   read(mask: number): string;
   /** Stores `v`. An instruction that sets STATUS's flags cannot also store into them. */
   write(setsFlags: boolean): string;
+  /** The same, for an instruction that sets or clears these bits and looks at none. */
+  overwriting?(mask: number): Operand;
 }
 
 export interface Operation {

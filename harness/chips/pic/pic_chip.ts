@@ -70,7 +70,10 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
     this.skipsLoops = setup.skipsLoops;
     this.watchedPc = setup.watchedAddress === undefined ? -1 : setup.watchedAddress >> 1;
     const core = this.core = design.makeCore(this);
-    for (const address of core.ramAddresses()) core.bytes[address] = setup.ramAtPowerOn(address);
+    for (const address of core.ramAddresses()) {
+      core.bytes[address] = setup.ramAtPowerOn(address);
+      core.unset.bits[address] = 0xff;
+    }
     this.#idleLoops = new IdleLoops(core, this.timeline);
     this.#start(true);
   }
@@ -87,6 +90,10 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
     const isAsleep = this.#state === "asleep";
     return (isAsleep || this.core.isStuck) && !this.#interrupts.isPossible(isAsleep) &&
       !this.#peripherals.watchdog.isRunning;
+  }
+
+  get hasReadUnsetRam(): boolean {
+    return this.core.unset.wasRead;
   }
 
   run(untilNs: number): void {

@@ -71,10 +71,13 @@ export class BootRom {
 
   /** As the ROM does: the flash's first bytes run from the top of RAM, or an image in RAM in place. */
   boot(imageStart: number): void {
-    const { core, flash, sram } = this.bus;
+    const { core, flash, sram, unset } = this.bus;
     const copyAt = RAM_BYTES - SECOND_STAGE_BYTES;
     const isInFlash = imageStart === FLASH_START;
-    if (isInFlash) sram.set(flash.subarray(0, SECOND_STAGE_BYTES), copyAt);
+    if (isInFlash) {
+      sram.set(flash.subarray(0, SECOND_STAGE_BYTES), copyAt);
+      unset.bits.fill(0, copyAt);
+    }
     core.SP = RAM_START + copyAt;
     core.LR = 0;
     core.PC = isInFlash ? RAM_START + copyAt : imageStart;
@@ -152,18 +155,27 @@ export class BootRom {
     return fits ? memory.subarray(offset, offset + count) : undefined;
   }
 
+  #unsetAt(address: number, count: number): Uint8Array {
+    return this.bus.unset.bits.subarray(address - RAM_START, address - RAM_START + count);
+  }
+
   #fill(address: number, byte: number, count: number): number {
     const target = address >= RAM_START ? this.#memoryAt(address, count) : undefined;
-    if (target) target.fill(byte);
-    else this.#writeEach(address, count, () => byte);
+    if (target) {
+      target.fill(byte);
+      this.#unsetAt(address, count).fill(0);
+    } else this.#writeEach(address, count, () => byte);
     return this.bus.changing(20 + Math.ceil(count * 0.5));
   }
 
   #copy(address: number, from: number, count: number): number {
     const target = address >= RAM_START ? this.#memoryAt(address, count) : undefined;
     const source = this.#memoryAt(from, count);
-    if (target && source) target.set(source);
-    else this.#writeEach(address, count, (index) => this.bus.readUint8(from + index));
+    if (target && source) {
+      target.set(source);
+      if (from < RAM_START) this.#unsetAt(address, count).fill(0);
+      else this.#unsetAt(address, count).set(this.#unsetAt(from, count));
+    } else this.#writeEach(address, count, (index) => this.bus.readUint8(from + index));
     // Only blocks that are aligned alike can be moved in words.
     return this.bus.changing(20 + Math.ceil(count * ((address ^ from) & 3 ? 7 : 0.85)));
   }

@@ -3,6 +3,7 @@
 import { type BasePeripheral, RP2040 } from "rp2040js";
 import type { Board, FaultKind, RegisterReading } from "../chip.ts";
 import type { LoopEvidence } from "../timing/loop_skipper.ts";
+import { UnsetRam } from "../unset_ram.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
 import { pollingTurnCycles } from "./readings.ts";
 
@@ -46,6 +47,9 @@ export class Bus extends RP2040 {
   journal: Map<number, number> | undefined = undefined;
   skipsPolling = false;
   readonly ramWords: Int32Array = new Int32Array(this.sram.buffer);
+  readonly unset: UnsetRam = new UnsetRam(RAM_BYTES);
+  readonly #unsetWords = new Int32Array(this.unset.bits.buffer);
+  readonly #unsetHalves = new Uint16Array(this.unset.bits.buffer);
   readonly #ramHalves = new Uint16Array(this.sram.buffer);
   readonly #flashWords = new Int32Array(this.flash.buffer);
   readonly #blocks: (Block | undefined)[] = [undefined];
@@ -108,7 +112,10 @@ export class Bus extends RP2040 {
   override readUint32(address: number): number {
     const inRam = (address - RAM_START) >>> 0;
     if ((address & 3) !== 0) return this.#misaligned(address);
-    if (inRam < RAM_BYTES) return this.ramWords[inRam >> 2] >>> 0;
+    if (inRam < RAM_BYTES) {
+      if (this.#unsetWords[inRam >> 2] !== 0) this.unset.wasRead = true;
+      return this.ramWords[inRam >> 2] >>> 0;
+    }
     if (address >>> 26 === FLASH_START >>> 26) {
       return this.#flashWords[(address & FLASH_MASK) >> 2] >>> 0;
     }
@@ -119,13 +126,19 @@ export class Bus extends RP2040 {
     if ((address & 0xfc000001) === FLASH_START) return this.flash16[(address & FLASH_MASK) >> 1];
     if ((address & 1) !== 0) return this.#misaligned(address);
     const inRam = (address - RAM_START) >>> 0;
-    if (inRam < RAM_BYTES) return this.#ramHalves[inRam >> 1];
+    if (inRam < RAM_BYTES) {
+      if (this.#unsetHalves[inRam >> 1] !== 0) this.unset.wasRead = true;
+      return this.#ramHalves[inRam >> 1];
+    }
     return this.#readElsewhere(address & ~3) >>> 8 * (address & 2) & 0xffff;
   }
 
   override readUint8(address: number): number {
     const inRam = (address - RAM_START) >>> 0;
-    if (inRam < RAM_BYTES) return this.sram[inRam];
+    if (inRam < RAM_BYTES) {
+      this.unset.read(inRam);
+      return this.sram[inRam];
+    }
     if (address >= FLASH_START && address < FLASH_END) return this.flash[address & FLASH_MASK];
     return this.#readElsewhere(address & ~3) >>> 8 * (address & 3) & 0xff;
   }
@@ -137,6 +150,7 @@ export class Bus extends RP2040 {
     else {
       if (this.journal) this.#note(inRam >> 2);
       this.ramWords[inRam >> 2] = value;
+      this.#unsetWords[inRam >> 2] = 0;
     }
   }
 
@@ -148,6 +162,7 @@ export class Bus extends RP2040 {
     } else {
       if (this.journal) this.#note(inRam >> 2);
       this.#ramHalves[inRam >> 1] = value;
+      this.#unsetHalves[inRam >> 1] = 0;
     }
   }
 
@@ -158,6 +173,7 @@ export class Bus extends RP2040 {
     } else {
       if (this.journal) this.#note(inRam >> 2);
       this.sram[inRam] = value;
+      this.unset.bits[inRam] = 0;
     }
   }
 

@@ -64,6 +64,7 @@ export class Rp2040Chip implements Chip {
     bus.updateClocks();
 
     for (let at = 0; at < RAM_BYTES; at++) bus.sram[at] = setup.ramAtPowerOn(RAM_START + at);
+    bus.unset.bits.fill(0xff);
     copyFromImage(image, FLASH_START, bus.flash);
     copyFromImage(image, RAM_START, bus.sram);
     const rom = new BootRom(bus);
@@ -84,6 +85,10 @@ export class Rp2040Chip implements Chip {
     if (this.#core.hasExited) return clock.nextAlarmCycle === clock.nextForegroundCycle;
     return clock.nextAlarmCycle === Infinity && !(enabledInterrupts & OUTSIDE_INTERRUPTS) &&
       !interruptsUpdated && this.#core.isStill;
+  }
+
+  get hasReadUnsetRam(): boolean {
+    return this.#bus.unset.wasRead;
   }
 
   run(untilNs: number): void {

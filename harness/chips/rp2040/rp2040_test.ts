@@ -226,3 +226,13 @@ test("a crash, or a feature that is not emulated, is named", async () => {
     assert.match((await run(main)).troubles.join(), expected);
   }
 });
+
+test("a read of RAM that was never written is noticed, whatever its width", async () => {
+  const notices = async (main) => (await run(main)).chip.hasReadUnsetRam;
+  const at = (type) => `*(volatile ${type} *) 0x20010000`;
+  for (const type of ["char", "short", "int"]) {
+    assert.equal(await notices(`show(${at(type)});`), true);
+    assert.equal(await notices(`${at(type)} = 1; show(${at(type)});`), false);
+  }
+  assert.equal(await notices(`${at("short")} = 1; show(${at("int")});`), true);
+});

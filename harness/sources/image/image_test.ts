@@ -188,6 +188,7 @@ avrTest("RAM that was never written is a finding only if the picture shows it", 
     assert.match(finding, /^uninitialised-ram .* 0x100, score\.$/);
     assert.deepEqual(others, []);
   }
+  assert.deepEqual(await findingsOf("score = 3; fill(0, 0, 2, 2, score); for (;;);"), []);
   assert.deepEqual(
     await findingsOf("fill(score & 63, 0, 2, 2, 0); for (;;) fill(9, 9, 1, 1, score++ * 0 + RED);"),
     [],

@@ -98,13 +98,17 @@ export class RamCheck {
   readonly #twin: Rerun;
   #streams = new StreamPair();
   #pictures: { setup: Setup; ours: PictureRun; theirs: PictureRun; dropped: number } | undefined;
-  #sentBytes = 0;
+  #sentBytes: number;
 
+  /** Up to `start` the run had read no unset RAM, and so the two cannot differ. */
   constructor(
     private readonly header: BusHeader,
     private readonly rerun: (options?: CircuitOptions) => Rerun,
+    start: { readonly timeNs: number; readonly sentBytes: number },
   ) {
     this.#twin = rerun({ ramAtPowerOn: (address) => (this.#addresses.add(address), OTHER_FILL) });
+    this.#twin.skipTo(start.timeNs);
+    this.#sentBytes = start.sentBytes;
   }
 
   /** Takes what the run has sent since the last call. After a finding, call it no more. */

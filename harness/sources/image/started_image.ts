@@ -43,13 +43,15 @@ export class StartedImage implements StartedSource {
   hasEnded = false;
   readonly #circuit: Circuit<DisplayInput>;
   readonly #hangs: HangWatch;
+  #checksRam: boolean;
+  /** It doubles the work, so it begins only once the firmware has read RAM that it never wrote. */
   #ramCheck: RamCheck | undefined;
   /** Each turn of it looks at `#batch`, and throws if the pin taken for RESET is none. */
   readonly #resetCheck: AsyncIterator<Batch> | undefined;
   #horizon: Horizon | undefined;
   #isInTick = false;
   #sliceEndNs = SLICE_NS;
-  #bytesTaken = 0;
+  #taken = { timeNs: 0, sentBytes: 0 };
   /** The traffic of the last step. */
   #batch: Batch | undefined;
 
@@ -73,9 +75,7 @@ export class StartedImage implements StartedSource {
     this.#resetCheck = resetIsGuessed
       ? doubtReset(plan.image.name, { name: plan.model.pins[pins.rst] }, this.#lastBatches())
       : undefined;
-    this.#ramCheck = checksRam && !this.header.lacksDataCommand
-      ? new RamCheck(this.header, (options) => this.#rerun(options))
-      : undefined;
+    this.#checksRam = checksRam && !this.header.lacksDataCommand;
   }
 
   get tick(): number {
@@ -156,17 +156,19 @@ export class StartedImage implements StartedSource {
     bus.advanceTo(this.nowNs);
     const batch = this.#batch = bus.take();
     await this.#resetCheck?.next();
-    const first = this.#bytesTaken;
-    this.#bytesTaken += batch.bytes.length;
-    const dependence = await this.#ramCheck?.follow(
+    const start = this.#taken;
+    this.#taken = { timeNs: this.nowNs, sentBytes: start.sentBytes + batch.bytes.length };
+    if (!this.#checksRam || !chip.hasReadUnsetRam) return;
+    this.#ramCheck ??= new RamCheck(this.header, (options) => this.#rerun(options), start);
+    const dependence = await this.#ramCheck.follow(
       batch,
       this.nowNs,
       this.hasEnded && chip.hasHalted,
     );
     if (!dependence) return;
-    this.#ramCheck = undefined;
+    this.#checksRam = false;
     const text = describeDependence(dependence, await this.setup.symbols());
-    const at = dependence.sentBytes - first - 1;
+    const at = dependence.sentBytes - start.sentBytes - 1;
     this.#batch = withEvent(batch, at, { kind: "uninitialised-ram", text }, this.nowNs);
   }
 

@@ -2,7 +2,7 @@
 
 import { signed } from "../bits.ts";
 import type { BlockWriter } from "../block_writer.ts";
-import { flagged, literal, memory, type Operand, type Operation, status, W } from "../operands.ts";
+import { flagged, literal, type Operand, type Operation, status, W } from "../operands.ts";
 import { BANK } from "../core.ts";
 import {
   ARITHMETIC_FLAGS,
@@ -135,7 +135,7 @@ export class Pic16Instructions {
     if (word & 0x800) {
       const skipIf = `(v & ${mask}) ${isSet ? "!==" : "==="} 0`;
       block.operate({ result: "v", skipIf }, file, undefined, mask);
-    } else block.operate({ result: isSet ? `v | ${mask}` : `v & ${~mask}` }, file, file);
+    } else block.setBit(file, mask, isSet !== 0);
   }
 
   #jump(block: BlockWriter, target: number, isCall: boolean): void {
@@ -153,7 +153,7 @@ export class Pic16Instructions {
     const isInEveryBank = this.cells[offset] === this.cells[0x80 + offset];
     const cell = this.cells[(isInEveryBank ? 0 : block.readContext(BANK)) + offset];
     const address = cell - FIRST_REGISTER_CELL;
-    if (address < 0) return memory(cell);
+    if (address < 0) return block.ram(cell);
     if (cell === NO_CELL) return literal(0);
     if (address <= INDF1) return indirect(block, address, 0, 0);
     if (address === WREG) return W;

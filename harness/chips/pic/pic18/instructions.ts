@@ -93,6 +93,8 @@ const BRANCH_FLAGS = [0x04, 0x01, 0x08, 0x10];
 const RETURN = 0x12;
 const DECFSZ_IN_PLACE = 0x2e >> 1;
 const DECFSZ_W = 0x2ce8;
+const MOVF_POSTDEC1 = 0x50e5;
+const MOVF_FSR1L = 0x50e1;
 
 export class Pic18Instructions {
   /** The first `accessRam` bytes need no bank. */
@@ -116,6 +118,11 @@ export class Pic18Instructions {
     else if (top === 0x0c) { // RETLW
       block.emit(`c.w = ${word & 0xff};`);
       translateControl(block, RETURN);
+    } else if (word === MOVF_POSTDEC1 && this.flash[block.pc] === MOVF_FSR1L) {
+      // XC8's start-up counts with FSR1. The next word drops what is read, which is unset RAM.
+      const file = this.#file(block, word);
+      const read = () => `cell < ${FIRST_REGISTER_CELL} ? m[cell] : c.load(cell, 0xff)`;
+      translateOnFile(block, word, { ...file, read });
     } else translateOnFile(block, word, this.#file(block, word));
     return true;
   }
@@ -178,7 +185,7 @@ export class Pic18Instructions {
 
   #operand(block: BlockWriter, address: number): Operand {
     const cell = this.cells[address];
-    if (cell < FIRST_REGISTER_CELL) return memory(cell);
+    if (cell < FIRST_REGISTER_CELL) return block.ram(cell);
     if (cell === NO_CELL) return literal(0);
     if (cell >= FIRST_INDIRECT_CELL) return block.cell(`c.follow(${cell})`, FIRST_REGISTER_CELL);
     if (address in NARROW) return memory(address, NARROW[address]);
@@ -197,10 +204,9 @@ function translateOnFile(block: BlockWriter, word: number, file: Operand): void 
   else if (top < 0x68) {
     block.operate({ result: "v", skipIf: COMPARISONS[variant] }, file, undefined);
   } else if (top < 0x70) block.operate(STORES[variant], variant === NEGF ? file : undefined, file);
-  else if (top < 0xa0) { // BTG, BSF, BCF
-    const result = [`v ^ ${mask}`, `v | ${mask}`, `v & ${~mask}`][(top >> 4) - 7];
-    block.operate({ result }, file, file);
-  } else { // BTFSS, BTFSC
+  else if (top < 0x80) block.operate({ result: `v ^ ${mask}` }, file, file); // BTG
+  else if (top < 0xa0) block.setBit(file, mask, top < 0x90); // BSF, BCF
+  else { // BTFSS, BTFSC
     const skipIf = `(v & ${mask}) ${top < 0xb0 ? "!==" : "==="} 0`;
     block.operate({ result: "v", skipIf }, file, undefined, mask);
   }
