@@ -10,7 +10,7 @@ import { VarintReader } from "./varint.ts";
 export const MAX_RUNS = 1 << 18;
 
 /** The commands whose parameters the format recodes. They are fixed by it, whatever the display. */
-const [COLUMNS, ROWS] = [0x2a, 0x2b];
+const COLUMNS = 0x2a, ROWS = 0x2b;
 /** Room for the usual block. */
 const SPARE_BYTES = 1 << 21;
 
@@ -46,28 +46,26 @@ function newRunColumns(runs: number): RunColumns {
  * Stores each window's start as a step from the one before, and its end as a distance from its
  * start. A shape then has the same bytes wherever it is drawn, which gzip makes the most of.
  */
-export class WindowCoder {
+export class WindowPacker {
   readonly #lastStarts = new Int32Array(2);
 
-  constructor(private readonly encodes: boolean) {}
-
   /** Recodes the four data bytes from `at`, if the command just before them sets a window. */
-  recode(bytes: Uint8Array, at: number): void {
-    const opcode = bytes[at - 1];
+  pack(bytes: DataView, at: number): void {
+    const opcode = bytes.getUint8(at - 1);
     if (opcode !== COLUMNS && opcode !== ROWS) return;
-    const first = bytes[at] << 8 | bytes[at + 1];
-    const second = bytes[at + 2] << 8 | bytes[at + 3];
-    const last = this.#lastStarts[opcode - COLUMNS];
-    const start = this.#lastStarts[opcode - COLUMNS] = this.encodes
-      ? first
-      : (first + last) & 0xffff;
-    const newFirst = this.encodes ? start - last : start;
-    const newSecond = this.encodes ? second - start : second + start;
-    bytes[at] = newFirst >> 8;
-    bytes[at + 1] = newFirst;
-    bytes[at + 2] = newSecond >> 8;
-    bytes[at + 3] = newSecond;
+    const window = bytes.getInt32(at);
+    const start = window >> 16;
+    bytes.setInt32(at, start - this.#lastStarts[opcode - COLUMNS] << 16 | window - start & 0xffff);
+    this.#lastStarts[opcode - COLUMNS] = start;
   }
+}
+
+/** Undoes that at `at`, and gives the window's start. */
+function unpackWindow(bytes: DataView, at: number, lastStart: number): number {
+  const packed = bytes.getInt32(at);
+  const start = (packed >> 16) + lastStart & 0xffff;
+  bytes.setInt32(at, start << 16 | packed + start & 0xffff);
+  return start;
 }
 
 /** The batch in a block, whose bytes it takes over. Throws a RangeError if it is malformed. */
@@ -91,10 +89,11 @@ export function unpackBlock(
     startNs: startNs.subarray(0, runCount),
     endNs: endNs.subarray(0, runCount),
   };
-  if (readRuns(reader, shapes, bytes, runs) !== byteCount) {
+  const eventsAt = readRuns(block, reader.position, shapes, bytes, runs);
+  if (eventsAt < 0 || offsets[runCount] !== byteCount) {
     throw new RangeError("its runs do not add up to its bytes");
   }
-  const events = readEvents(new TextDecoder().decode(block.subarray(reader.position)), runCount);
+  const events = readEvents(new TextDecoder().decode(block.subarray(eventsAt)), runCount);
   return { bytes, ...runs, events };
 }
 
@@ -108,41 +107,45 @@ function readShapes(reader: VarintReader, count: number, byteCount: number): Sha
   return shapes;
 }
 
-/** Fills the columns, and returns the runs' whole length, or -1 if one makes no sense. */
+/**
+ * Fills the columns from the shapes' codes, which begin at `block[at]`. Returns where those end, or
+ * -1 if one makes no sense. With no call in it, the loop is twice as fast, so it reads its own LEB128.
+ */
 function readRuns(
-  reader: VarintReader,
+  block: Uint8Array,
+  at: number,
   { lengths, timesNs }: Shapes,
   bytes: Uint8Array,
-  runs: RunColumns,
+  { offsets, isData, startNs, endNs }: RunColumns,
 ): number {
-  const { offsets, isData, startNs, endNs } = runs;
-  const windows = new WindowCoder(false);
-  const block = reader.bytes;
-  let at = reader.position | 0;
-  let shapesSeen = 0;
-  let offset = 0;
-  let nowNs = 0;
-  let lastLength = 1;
-  for (let run = 0; run < isData.length; run++) {
+  const view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
+  const runCount = isData.length | 0, shapeCount = lengths.length | 0;
+  const byteCount = bytes.length | 0, blockEnd = block.length | 0;
+  let shapesSeen = 0, offset = 0, nowNs = 0, lastLength = 1, column = 0, row = 0;
+  at |= 0;
+  for (let run = 0; run < runCount; run++) {
+    if (at >= blockEnd) return -1;
     let code = block[at++];
-    if (!(code < 0x80)) {
-      reader.position = at - 1;
-      code = Math.min(reader.read(), MAX_RUNS + 1) | 0;
-      at = reader.position | 0;
+    if (code >= 1 << 7) {
+      code = code & 0x7f | block[at++] << 7;
+      if (code >= 1 << 14) code = code & 0x3fff | block[at++] << 14;
     }
     // 0 stands for the next shape that no run has had yet.
     const shape = code === 0 ? shapesSeen++ : code - 1;
-    if (shape >= lengths.length || offset >= bytes.length) return -1;
+    if (shape >= shapeCount || offset >= byteCount) return -1;
     const length = lengths[shape];
-    if (length === 4 && lastLength === 0) windows.recode(bytes, offset);
+    if (length === 4 && lastLength === 0) {
+      const opcode = view.getUint8(offset - 1);
+      if (opcode === COLUMNS) column = unpackWindow(view, offset, column);
+      else if (opcode === ROWS) row = unpackWindow(view, offset, row);
+    }
     isData[run] = length === 0 ? 0 : 1;
     offsets[run + 1] = offset = offset + (length === 0 ? 1 : length) | 0;
-    startNs[run] = nowNs += timesNs[2 * shape];
-    endNs[run] = nowNs += timesNs[2 * shape + 1];
+    startNs[run] = nowNs += timesNs[shape << 1];
+    endNs[run] = nowNs += timesNs[shape << 1 | 1];
     lastLength = length;
   }
-  reader.position = at;
-  return offset;
+  return at > blockEnd ? -1 : at;
 }
 
 function readEvents(text: string, runCount: number): BusEvent[] {

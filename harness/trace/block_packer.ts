@@ -3,7 +3,7 @@
 import { joinBytes } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
-import { MAX_RUNS, WindowCoder } from "./block.ts";
+import { MAX_RUNS, WindowPacker } from "./block.ts";
 import { packFills } from "./fills.ts";
 import { MAX_RECORD_BYTES } from "./records.ts";
 import { writeSignal } from "./signal_text.ts";
@@ -41,7 +41,7 @@ class OpenBlock {
   runCount = 0;
   readonly #shapes = new Shapes();
   readonly #codes = new VarintWriter();
-  readonly #windows = new WindowCoder(true);
+  readonly #windows = new WindowPacker();
   readonly #bytes: Uint8Array[] = [];
   readonly #events: string[] = [];
   #byteCount = 0;
@@ -64,13 +64,14 @@ class OpenBlock {
       this.#bytes.at(-1)?.subarray(-1) ?? new Uint8Array(1),
       bytes.subarray(offsets[from], offsets[to]),
     ]);
+    const view = new DataView(own.buffer);
     let lastNs = this.#lastRunEndNs;
     for (let run = from; run < to; run++) {
       const start = Math.max(lastNs, Math.round(startNs[run]));
       const end = Math.max(start, Math.round(endNs[run]));
       const length = isData[run] ? offsets[run + 1] - offsets[run] : 0;
       if (length === 4 && this.#lastLength === 0) {
-        this.#windows.recode(own, 1 + offsets[run] - offsets[from]);
+        this.#windows.pack(view, 1 + offsets[run] - offsets[from]);
       }
       this.#codes.write(this.#shapes.codeOf(length, start - lastNs, end - start));
       this.#lastLength = length;
