@@ -76,10 +76,7 @@ export class Glass {
     const { memory, modesVersion } = this.#panel;
     if (modesVersion !== this.#modesVersion) this.#followModes();
     if (memory.writtenCount > 0) this.#showWrittenTiles();
-    for (let index = 0; index < memory.loneCount; index++) {
-      const place = memory.lonePixels[index];
-      this.#showPixel(place & 0xffff, place >> 16);
-    }
+    if (memory.loneCount > 0) this.#showLonePixels();
     memory.writtenCount = memory.loneCount = 0;
     if (!this.#changed) return false;
     this.#changed = false;
@@ -168,8 +165,8 @@ export class Glass {
 
   /** Where a pixel of the glass lies in `tiled`. */
   tiledIndex(x: number, y: number): number {
-    const tile = (y >> TILE_SHIFT) * this.#tilesAcross + (x >> TILE_SHIFT);
-    return tile * TILE_PIXELS + ((y & TILE_SIZE - 1) << TILE_SHIFT) + (x & TILE_SIZE - 1);
+    const tile = Math.imul(y >> TILE_SHIFT, this.#tilesAcross) + (x >> TILE_SHIFT);
+    return (tile << TILE_SHIFT | y & TILE_SIZE - 1) << TILE_SHIFT | x & TILE_SIZE - 1;
   }
 
   #floodLine(y: number, colour: number): void {
@@ -195,20 +192,25 @@ export class Glass {
     }
   }
 
-  #showPixel(column: number, row: number): void {
-    const y = this.#lineOfRow[row];
-    const x = (column - this.#leftmostColumn) * this.#step;
-    if (y === NOT_SHOWN || x < 0 || x >= this.width) return;
-    const { pixels: stored, columns } = this.#panel.memory;
-    const index = y * this.width + x;
-    const colour = stored[row * columns + column];
-    const after = this.#recolours ? this.colourShowing(colour) : colour;
-    if (this.pixels[index] === after) return;
-    this.listener?.(index, this.pixels[index], after);
-    const tiledIndex = this.tiledIndex(x, y);
-    this.pixels[index] = this.tiled[tiledIndex] = after;
-    this.tileVersions[tiledIndex >> 2 * TILE_SHIFT] = this.version + 1;
-    this.#changed = true;
+  #showLonePixels(): void {
+    const { pixels: stored, columns, lonePixels, loneCount } = this.#panel.memory;
+    const { pixels, tiled, tileVersions, width, listener } = this;
+    const lineOfRow = this.#lineOfRow, leftmost = this.#leftmostColumn, step = this.#step;
+    const recolours = this.#recolours, version = this.version + 1;
+    for (let nth = 0; nth < loneCount; nth++) {
+      const column = lonePixels[nth] & 0xffff, row = lonePixels[nth] >> 16;
+      const x = Math.imul(column - leftmost, step), y = lineOfRow[row];
+      if (y === NOT_SHOWN || x < 0 || x >= width) continue;
+      const index = Math.imul(y, width) + x | 0;
+      const colour = stored[Math.imul(row, columns) + column | 0];
+      const after = recolours ? this.colourShowing(colour) : colour;
+      if (pixels[index] === after) continue;
+      listener?.(index, pixels[index], after);
+      const tiledIndex = this.tiledIndex(x, y);
+      pixels[index] = tiled[tiledIndex] = after;
+      tileVersions[tiledIndex >> 2 * TILE_SHIFT] = version;
+      this.#changed = true;
+    }
   }
 
   /** Shows part of one row of memory, as far as the glass reaches. */

@@ -9,6 +9,9 @@ export interface PanelObserver {
   command?(command: CommandRecord): void;
   /** While this is true, it need not be told of a CASET or PASET that is whole and in order. */
   readonly ignoresPlainWindows?: boolean;
+  /** While this is true, it need be told only the count of writes that are one pixel each. */
+  readonly ignoresLonePixels?: boolean;
+  lonePixels?(count: number): void;
   /** The pixel at `index` in memory is being written, perhaps with the colour that it had. */
   pixel?(index: number, before: number, after: number, command: CommandRecord): void;
   /** The panel has acted on a run of bytes or a reset, at `endNs`, and may look different. */
@@ -33,6 +36,18 @@ export class Observers {
       if (watchers[index].ignoresPlainWindows !== true) return true;
     }
     return false;
+  }
+
+  watchLonePixels(): boolean {
+    const watchers = this.ofCommands;
+    for (let index = 0; index < watchers.length; index++) {
+      if (watchers[index].ignoresLonePixels !== true) return true;
+    }
+    return this.ofPixels.length + this.ofDrawing.length > 0;
+  }
+
+  tellLonePixels(count: number): void {
+    for (const observer of this.ofCommands) observer.lonePixels?.(count);
   }
 
   add(observer: PanelObserver): void {

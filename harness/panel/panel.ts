@@ -16,6 +16,7 @@ import { Observers } from "./observer.ts";
 import * as op from "./opcodes.ts";
 import { pixelFormatOf } from "./pixel_formats.ts";
 import { PixelWriter, type WritePointer } from "./pixel_writer.ts";
+import { PlainDrawing } from "./plain_drawing.ts";
 import {
   type AddressWindow,
   depthOf,
@@ -27,8 +28,6 @@ import {
 } from "./registers.ts";
 
 const { CASET, NO_COMMAND, PASET, RAMWR, RAMWRC, SWRESET } = op;
-
-const LARGEST_PLAIN_BOUND = 0xfff;
 
 /** All that a panel remembers besides its memory, its write pointer and the open command. */
 export interface PanelRegisters {
@@ -64,6 +63,7 @@ export class Panel {
   readonly observers: Observers = new Observers();
   /** Goes up whenever the modes may have changed. */
   modesVersion = 0;
+  readonly #plain: PlainDrawing;
   readonly #modeCommands: (ModeCommand | undefined)[];
   readonly #isSetting: Uint8Array;
   readonly #wordBus: boolean;
@@ -85,6 +85,7 @@ export class Panel {
     };
     this.memory = new FrameMemory(display.columns, display.rows);
     this.writer = new PixelWriter(this.memory, this.command, this.observers, clampsWindows);
+    this.#plain = new PlainDrawing(this.registers, this.writer);
     this.#modeCommands = modeCommandsOf(display.controller);
     // What an undocumented command does is hidden too, so it counts as a setting.
     this.#isSetting = new Uint8Array(256).fill(1);
@@ -103,20 +104,11 @@ export class Panel {
     const watchers = this.observers.ofDrawing;
     let run = from;
     while (run < to) {
-      const at = offsets[run];
-      if (isData[run] === 1) this.#takeData(bytes, at, offsets[run + 1], startNs[run]);
-      else if (
-        run + 5 < to && offsets[run + 5] - at === 11 && this.#takeWholeWrite(batch, run, pauseNs)
-      ) {
-        run += 5;
-      } else if (
-        // Four data bytes and then another command, with no pause among them.
-        run + 2 < to && offsets[run + 2] - at === 5 && isData[run + 1] > isData[run + 2] &&
-        startNs[run + 2] - endNs[run] < pauseNs && this.#takePlainWindow(bytes, at)
-      ) {
-        run += 2;
-        continue;
-      } else this.#takeCommand(bytes[at], startNs[run]);
+      if (isData[run] === 1) this.#takeData(bytes, offsets[run], offsets[run + 1], startNs[run]);
+      else {
+        if (!this.#wordParameters) run = this.#takePlainDrawing(batch, run, to, pauseNs);
+        this.#takeCommand(bytes[offsets[run]], startNs[run]);
+      }
       const doneNs = endNs[run];
       // The first half of a word may belong to the next command, after a long wait.
       if (!this.registers.inWord) this.command.endNs = doneNs;
@@ -185,59 +177,16 @@ export class Panel {
     this.setModes({});
   }
 
-  /**
-   * Takes a whole CASET or PASET in one step, if it is in order and nobody is watching for it.
-   */
-  #takePlainWindow(bytes: Uint8Array, at: number): boolean {
-    const opcode = bytes[at];
-    if ((opcode !== CASET && opcode !== PASET) || this.#wordParameters || this.command.ignored) {
-      return false;
-    }
-    const start = bytes[at + 1] << 8 | bytes[at + 2];
-    const end = bytes[at + 3] << 8 | bytes[at + 4];
-    if (start > end || end > LARGEST_PLAIN_BOUND) return false;
-    if (this.command.opcode !== NO_COMMAND || this.command.dataBytes > 0) this.endCommand();
-    if (this.observers.watchPlainWindows()) return false;
-    this.registers.commands++;
-    this.#setBounds(opcode, start, end);
-    return true;
-  }
-
-  /** Takes CASET, PASET, RAMWR and the data after it in one step. Lines and text are all such. */
-  #takeWholeWrite(
-    { bytes, offsets, isData, startNs, endNs }: Batch,
-    run: number,
-    pauseNs: number,
-  ): boolean {
-    const at = offsets[run];
-    const isShaped = bytes[at] === CASET && bytes[at + 5] === PASET && bytes[at + 10] === RAMWR &&
-      offsets[run + 2] === at + 5 && isData[run + 2] + isData[run + 4] === 0 &&
-      isData[run + 5] === 1 && startNs[run + 5] - endNs[run] < pauseNs;
-    if (!isShaped || this.#wordParameters || this.command.ignored) return false;
-    const columnStart = bytes[at + 1] << 8 | bytes[at + 2];
-    const columnEnd = bytes[at + 3] << 8 | bytes[at + 4];
-    const pageStart = bytes[at + 6] << 8 | bytes[at + 7];
-    const pageEnd = bytes[at + 8] << 8 | bytes[at + 9];
-    const isPlain = columnStart <= columnEnd && pageStart <= pageEnd &&
-      (columnEnd | pageEnd) <= LARGEST_PLAIN_BOUND;
-    if (!isPlain) return false;
+  /** Takes what nobody is watching for, from the command at `from`. Gives the next command's run. */
+  #takePlainDrawing(batch: Batch, from: number, to: number, pauseNs: number): number {
+    const { observers } = this;
     this.endCommand();
-    if (this.observers.watchPlainWindows()) return false;
-    const { command, registers, writer } = this;
-    const { window } = registers;
-    window.columnStart = columnStart;
-    window.columnEnd = columnEnd;
-    window.pageStart = pageStart;
-    window.pageEnd = pageEnd;
-    command.opcode = RAMWR;
-    command.index = (registers.commands += 3) - 1;
-    command.frame = registers.frames;
-    command.startNs = startNs[run + 4];
-    const end = offsets[run + 6];
-    this.#keep(bytes, at + 11, end);
-    writer.restart(window);
-    if (!writer.writeLonePixel(bytes, at + 11, end)) writer.write(bytes, at + 11, end);
-    return true;
+    if (this.command.ignored || observers.watchPlainWindows()) return from;
+    const pixelBytes = observers.watchLonePixels() ? 0 : this.writer.lonePixelBytes;
+    const run = this.#plain.take(batch, from, to, pauseNs, pixelBytes);
+    this.registers.commands += run - from >> 1;
+    if (this.#plain.pixels > 0) observers.tellLonePixels(this.#plain.pixels);
+    return run;
   }
 
   #takeCommand(opcode: number, startNs: number): void {
@@ -306,11 +255,7 @@ export class Panel {
         : [window.pageStart, window.pageEnd];
       parameters.set([start >> 8, start, end >> 8, end].slice(dataBytes), dataBytes);
     }
-    this.#setBounds(opcode, wordAt(parameters, 0), wordAt(parameters, 2));
-  }
-
-  #setBounds(opcode: number, start: number, end: number): void {
-    const window = this.registers.window;
+    const [start, end] = [wordAt(parameters, 0), wordAt(parameters, 2)];
     if (opcode === CASET) {
       window.columnStart = start;
       window.columnEnd = end;

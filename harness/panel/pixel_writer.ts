@@ -44,6 +44,8 @@ export class PixelWriter {
   /** How many columns and pages memory has under the present MADCTL. */
   columns = 0;
   pages = 0;
+  /** The bytes of a pixel, or 0 where `storeLonePixel` cannot take one. */
+  lonePixelBytes = 0;
   readonly #chunk = new Int32Array(CHUNK_PIXELS);
   readonly #memory: FrameMemory;
   readonly #command: CommandRecord;
@@ -69,6 +71,7 @@ export class PixelWriter {
     this.#format = format;
     this.#isDefined = isDefined;
     this.#wraps = wraps;
+    this.lonePixelBytes = isDefined && format.groupPixels === 1 ? format.groupBytes : 0;
   }
 
   /** RAMWR. */
@@ -106,25 +109,21 @@ export class PixelWriter {
     while (from < to) this.#addPending(bytes[from++]);
   }
 
-  /** The first pixel after `restart`, if it comes alone. False where `write` must do it. */
-  writeLonePixel(bytes: Uint8Array, from: number, to: number): boolean {
-    const { pointer } = this;
-    const { column, page } = pointer;
-    const format = this.#format;
-    const isPlain = to - from === format.groupBytes && format.groupPixels === 1 &&
-      column < this.columns && page < this.pages && this.#isDefined &&
-      this.#observers.ofPixels.length === 0;
-    if (!isPlain) return false;
+  /** Stores a pixel that lies inside memory. The pointer stays where it is. */
+  storeLonePixel(bytes: Uint8Array, at: number, column: number, page: number): void {
     const memory = this.#memory;
-    const madctl = pointer.drawnMadctl = this.#madctl;
-    const x = memory.columnAt(madctl, column, page);
-    const y = memory.rowAt(madctl, column, page);
-    format.unpack(bytes, from, this.#chunk, 1);
-    memory.pixels[y * memory.columns + x] = this.#chunk[0];
+    const x = memory.columnAt(this.#madctl, column, page);
+    const y = memory.rowAt(this.#madctl, column, page);
+    this.#format.unpack(bytes, at, this.#chunk, 1);
+    memory.pixels[Math.imul(y, memory.columns) + x | 0] = this.#chunk[0];
     memory.markPixel(x, y);
-    this.#command.pixels = 1;
-    advance(pointer, 1);
-    return true;
+  }
+
+  /** Leaves the pointer as a write of one pixel to `window` does. */
+  passLonePixel(window: AddressWindow): void {
+    this.restart(window);
+    this.pointer.drawnMadctl = this.#madctl;
+    advance(this.pointer, 1);
   }
 
   /** Stores the whole rows of one colour that begin at `from`, and gives their count of pixels. */

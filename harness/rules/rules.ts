@@ -66,6 +66,15 @@ export class Rules implements Observer {
     return this.#waits.wait === undefined && this.#commands.sawWholeWindow;
   }
 
+  get ignoresLonePixels(): boolean {
+    return this.#writes.expectsLonePixels && this.#wire.ignoresWrites &&
+      this.#protocol.signs.isDecided;
+  }
+
+  lonePixels(count: number): void {
+    this.#writes.lonePixels(count);
+  }
+
   command(command: CommandRecord): void {
     if (command.ignored) return;
     const { opcode } = command;

@@ -29,6 +29,10 @@ export class Misreadings {
   #drewInverted = false;
   #lastData = { byte: -1, index: 0 };
 
+  get isDecided(): boolean {
+    return this.#runs >= RUNS_STUDIED;
+  }
+
   /** With D/C inverted, a run of data is commands, and each command after it is a parameter. */
   get isDataCommandInverted(): boolean {
     return this.#drewInverted || (this.#asData.size >= INIT_SIGNS && this.#asCommands.size < 2);

@@ -28,6 +28,10 @@ export class WireRules {
 
   constructor(private readonly decoder: Decoder, private readonly findings: FindingList) {}
 
+  get ignoresWrites(): boolean {
+    return this.#noiseNs === Infinity && this.#misreadings.isDecided;
+  }
+
   command(command: CommandRecord): void {
     this.#misreadings.command(command);
     if (!(command.endNs > this.#noiseNs)) return;

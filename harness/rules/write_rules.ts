@@ -60,7 +60,7 @@ export class WriteRules {
   }
 
   write(command: CommandRecord): void {
-    if (!this.#takeLonePixel(command)) this.#check(command);
+    this.#check(command);
     if (this.#endedFrame) this.#lookAtFrame();
   }
 
@@ -76,20 +76,17 @@ export class WriteRules {
     this.#garbled.frame();
   }
 
-  /** Lines and text are all such, and a sound one needs only counting. */
-  #takeLonePixel(command: CommandRecord): boolean {
-    const { writer: { pointer }, modesVersion } = this.decoder.panel;
-    const isSound = command.pixels === 1 && command.dataBytes === this.#pixelBytes &&
-      command.pixelsOutside === 0 && modesVersion === this.#modesVersion &&
-      pointer.columnEnd - pointer.columnStart <= 1 && pointer.pageEnd - pointer.pageStart <= 1 &&
-      this.#pixels === 1 && this.#doubt === undefined && !this.#garbled.isFollowing &&
-      startsWrite(command.opcode) && isWritable(pointer);
-    if (!isSound) return false;
-    this.#bytes = command.dataBytes;
-    this.count++;
-    this.pixelsWritten++;
-    this.isUnfinished = !pointer.filled;
-    return true;
+  /** Lines and text are all lone pixels. After a sound one, the next need only be counted. */
+  get expectsLonePixels(): boolean {
+    return this.#pixels === 1 && this.#bytes === this.#pixelBytes && this.#doubt === undefined &&
+      this.decoder.panel.modesVersion === this.#modesVersion && !this.#garbled.isFollowing &&
+      !this.#endedFrame;
+  }
+
+  lonePixels(count: number): void {
+    this.count += count;
+    this.pixelsWritten += count;
+    this.isUnfinished = !this.decoder.panel.writer.pointer.filled;
   }
 
   #check(command: CommandRecord): void {
