@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { flag } from "../basics/schema.ts";
 import { NS_PER_MS } from "../basics/units.ts";
 import type { ButtonControl } from "./control.ts";
-import { type ControlKind, pinSchema, wireSchema } from "./control_kind.ts";
+import { type ControlKind, type Move, pinSchema, wireSchema } from "./control_kind.ts";
 import { type Dice, randomTicks } from "./dice.ts";
 import type { InputStep } from "./input_step.ts";
 
@@ -33,10 +33,13 @@ export const button: ControlKind<ButtonControl> = {
   // Longer than firmware debounces for, and shorter than it takes for a long press.
   dwellNs: 100 * NS_PER_MS,
   rest: () => false,
-  movesIn: (action, name) =>
-    ([["release", [false]], ["press", [true]], ["tap", [true, false]]] as const)
-      .filter(([verb]) => isAmong(name, action[verb]))
-      .map(([verb, settings]) => ({ action: { [verb]: name }, settings: () => settings })),
+  movesIn({ release, press, tap }, name) {
+    const moves: Move[] = [];
+    if (isAmong(name, release)) moves.push({ action: { release: name }, settings: () => [false] });
+    if (isAmong(name, press)) moves.push({ action: { press: name }, settings: () => [true] });
+    if (tap === name) moves.push({ action: { tap: name }, settings: () => [true, false] });
+    return moves;
+  },
   random: (controls, dice, { ticks }) =>
     [...controls.keys()].flatMap((name) => randomSteps(name, dice, ticks)),
   simpler: ({ tap }, name) => tap ? [{ press: name }] : [],

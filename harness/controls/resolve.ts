@@ -25,9 +25,13 @@ export function movesOf(
   step: InputStep,
   controls: ControlSet,
 ): (Move & { readonly name: string })[] {
-  return Object.entries(controls).flatMap(([name, control]) =>
-    kindOf(control).movesIn(step, name).map((move) => ({ ...move, name }))
-  );
+  const moves: (Move & { readonly name: string })[] = [];
+  for (const name of Object.keys(controls)) {
+    for (const { action, settings } of kindOf(controls[name]).movesIn(step, name)) {
+      moves.push({ action, settings, name });
+    }
+  }
+  return moves;
 }
 
 function resolveStep(step: InputStep, controls: ControlSet, place: string): InputStep {

@@ -20,7 +20,10 @@ export class PlainDrawing {
   /** The window of the last of them. */
   readonly #written: AddressWindow = { columnStart: 0, columnEnd: 0, pageStart: 0, pageEnd: 0 };
 
-  constructor(private readonly registers: { readonly window: AddressWindow }, private readonly writer: PixelWriter) {}
+  constructor(
+    private readonly registers: { readonly window: AddressWindow },
+    private readonly writer: PixelWriter,
+  ) {}
 
   /** Returns the run at which it stopped. With a `pixelBytes` of 0, it stops at any write. */
   take(batch: Batch, run: number, to: number, pauseNs: number, pixelBytes: number): number {

@@ -81,10 +81,9 @@ export class InputSchedule {
     const isSteerable = (step: number): boolean =>
       moved(step).some((name) => this.source.readings(name) !== undefined);
     const missed = [...steps.keys()].filter((step) =>
-      moved(step).length > 0 &&
-      (steps[step].tick === undefined
-        ? this.#made.has(step) && !isSteerable(step)
-        : !this.#made.has(step) && isSteerable(step))
+      steps[step].tick === undefined
+        ? this.#made.has(step) && !isSteerable(step) && moved(step).length > 0
+        : !this.#made.has(step) && isSteerable(step)
     );
     const unread = Map.groupBy(
       this.#states.values().flatMap((state) => state.unreadSteps),

@@ -2,7 +2,7 @@
 
 import * as v from "valibot";
 import { messageOf } from "../basics/errors.ts";
-import { bytesOf, formatHash, hash64 } from "../basics/hash.ts";
+import { bytesOf, formatHash, hash64, hashText64 } from "../basics/hash.ts";
 import { validate } from "../basics/schema.ts";
 import type { Source } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
@@ -17,8 +17,9 @@ export class TrafficDigest {
   #hash = 0n;
 
   add({ bytes, offsets, isData, startNs, endNs, events }: Batch): void {
-    const columns = [bytes, offsets, isData, startNs, endNs, encodeJson(events)];
+    const columns = [bytes, offsets, isData, startNs, endNs];
     for (const column of columns) this.#hash = hash64(bytesOf(column), this.#hash);
+    this.#hash = hashText64(JSON.stringify(events), this.#hash);
   }
 
   toString(): string {
