@@ -272,6 +272,11 @@ Deno.test("a person may keep a key down for longer than its drawing takes", asyn
   const reference = tapped("input\n", 10, 100);
   assert.deepEqual(await kindsOf(reference, tapped("", 400, 100)), []);
   assert.deepEqual(await kindsOf(reference, tapped("", 10, 900)), ["slower"]);
+  // The case lets go during a debounce delay, before anything is drawn.
+  const debounced = (release) =>
+    tapped("", 10, 100).replace(MENU, `${MENU}input\n${HOLD}${release}${HOLD}`);
+  assert.deepEqual(await kindsOf(debounced("input\n"), tapped("", 400, 100)), []);
+  assert.deepEqual(await kindsOf(debounced(""), tapped("", 400, 100)), ["slower"]);
 });
 
 Deno.test("equal frames share the time that the capture shows for them", async () => {

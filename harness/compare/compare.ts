@@ -9,10 +9,11 @@ import { intervalsOf } from "./align/intervals.ts";
 import { alignedFrames } from "./aligned_frames.ts";
 import { problemsBetweenFrames } from "./between/stray_problem.ts";
 import { budgetsFor, checkBudgets, costOf } from "./budgets.ts";
+import { changedBytes } from "./changed_bytes.ts";
 import { coverageOf } from "./coverage.ts";
 import { judgeEnding, type Stops } from "./ending.ts";
 import { frameProblems } from "./frame_problems.ts";
-import { changedBytes, changedSettings, changedTones } from "./hidden_changes.ts";
+import { changedSettings, changedTones } from "./hidden_changes.ts";
 import type { AlignedFrame, Outcome, Problem } from "./outcome.ts";
 import { place } from "./placement.ts";
 import { isMeasured, type Run } from "./run.ts";
@@ -71,7 +72,7 @@ export async function compareRuns(
     .filter(({ from }) => begins !== "late" || from !== alignment.matches[0]);
   const explained = [
     ...await frameProblems(expected, actual, rows),
-    ...await problemsBetweenFrames(expected, actual, intervals),
+    ...await problemsBetweenFrames(pace, intervals),
     ...ending.problem ? [{ problem: ending.problem }] : [],
   ];
   const differs = explained.length > 0;
@@ -88,8 +89,7 @@ export async function compareRuns(
   const freeFrames = [...alignment.freeFrames, ...ending.freeFrames ?? []];
   const costs = costsOfAlignment(alignment, rows, pace, begins !== "late")
     .concat(costsOfFreeFrames(expected, actual, freeFrames, free));
-  const hasEveryFrame = isWhole && rows.every(({ status }) => status !== "removed");
-  const budgeted = checkBudgets(costs, budgets, timing, hasEveryFrame);
+  const budgeted = checkBudgets(costs, budgets, timing, isWhole);
   const hidden = isWhole && !actual.crash ? hiddenChanges(alignment, rows, stops, options) : [];
   const isCapture = isMeasured(expected) || isMeasured(actual);
   const frames = alignedFrames(rows, costs, budgets, timed.slow);

@@ -1,7 +1,7 @@
 // Explains how two pictures differ, and which write is to blame.
 
 import { plural } from "../basics/units.ts";
-import { formatWrite } from "../frames/memory_write.ts";
+import { formatCommand, formatWrite } from "../frames/memory_write.ts";
 import { BLACK, formatColour, isDrawn } from "../panel/colour.ts";
 import { Bounds, formatRect, type Image, Turn, turned } from "../panel/image.ts";
 import { diagnose, type Pair } from "./diagnosis.ts";
@@ -88,16 +88,8 @@ export function explain(
   const { pixels, bounds, first: { x, y, index } } = found;
   const diagnosis = knownDiagnosis ?? diagnose(uprightPair(expected, actual, keptBits));
   const [wanted, shown] = [expected.pixels[index], actual.pixels[index]].map(formatColour);
-  const origin = actual.originOf(index);
-  const lostWrite = isLost(expected, actual, index) ? expected.originOf(index)!.write : undefined;
-  const blame = lostWrite
-    ? `The golden draws it with ${formatWrite(lostWrite)}, and that write is gone.`
-    : !origin
-    ? "No memory write shows there."
-    : origin.isFresh
-    ? `It was drawn by ${formatWrite(origin.write)}.`
-    : `This frame left it as ${formatWrite(origin.write)} drew it earlier.`;
-  const write = lostWrite ? undefined : origin?.write;
+  const { blame, write, lostWrite } = blameOnMode(expected, actual, index) ??
+    blameOnWrite(expected, actual, index);
   const firstWrongPixel = { x, y, expected: wanted, actual: shown, write, lostWrite };
   return {
     difference: { pixels, bounds, diagnosis, firstWrongPixel },
@@ -109,6 +101,44 @@ export function explain(
     ],
     evidence: evidenceOf(expected, actual, keptBits, expected.frame),
   };
+}
+
+type Blame =
+  & { readonly blame: string }
+  & Pick<Difference["firstWrongPixel"], "write" | "lostWrite">;
+
+/** Nothing, unless the two sides show their memory in different ways and that is all. */
+function blameOnMode(expected: Still, actual: Still, index: number): Blame | undefined {
+  const [shownBefore, shownNow] = [expected.originOf(index), actual.originOf(index)];
+  if (shownBefore && shownNow && shownBefore.stored !== shownNow.stored) return undefined;
+  for (const name of new Set([...expected.modes.keys(), ...actual.modes.keys()])) {
+    const [mine, theirs] = [expected.modes.get(name), actual.modes.get(name)];
+    if (mine?.value === theirs?.value) continue;
+    const isGone = mine?.command && (!theirs?.command || (mine.isFresh && !theirs.isFresh));
+    const cause = "No write is to blame:";
+    if (isGone) {
+      return { blame: `${cause} the golden sends ${formatCommand(mine.command!)}, which is gone.` };
+    }
+    if (theirs?.command) {
+      return { blame: `${cause} ${formatCommand(theirs.command)} changed how memory is shown.` };
+    }
+  }
+  return undefined;
+}
+
+function blameOnWrite(expected: Still, actual: Still, index: number): Blame {
+  if (isLost(expected, actual, index)) {
+    const lostWrite = expected.originOf(index)!.write;
+    const blame = `The golden draws it with ${formatWrite(lostWrite)}, and that write is gone.`;
+    return { blame, lostWrite };
+  }
+  const origin = actual.originOf(index);
+  if (!origin) return { blame: "No memory write shows there." };
+  const { write, isFresh } = origin;
+  const blame = isFresh
+    ? `It was drawn by ${formatWrite(write)}.`
+    : `This frame left it as ${formatWrite(write)} drew it earlier.`;
+  return { blame, write };
 }
 
 /** Whether the run merely stopped at a colour that the reference went on to draw over. */

@@ -4,19 +4,15 @@ import { formatMoment } from "../basics/units.ts";
 import type { Alignment } from "./align/alignment.ts";
 import { type Match, type Row, rowsOf } from "./align/rows.ts";
 import { edgeAt, type Showing, shownNs } from "./align/showings.ts";
-import { type ByteRange, isPartOf } from "./between/between_frames.ts";
-import { type EarlyEnd, isFinished, judgeEarlyEnd } from "./early_end.ts";
-import { nameFrame } from "./outcome.ts";
-import { isMeasured } from "./run.ts";
+import { type CutFrame, judgeCutFrame } from "./cut_frame.ts";
+import { isFinished, judgeEarlyEnd } from "./early_end.ts";
 import { isBehindAtStop, lagAtStop } from "./timing/lapses.ts";
 import type { Pace } from "./timing/pace.ts";
-import { NOTICED_NS, REFRESH_NS } from "./visibility.ts";
+import { REFRESH_NS } from "./visibility.ts";
 
 /** How much of the reference's last wait a run must keep to: once it is at rest, and otherwise. */
 const SHARE_OF_REST = 0.8;
 const SHARE_OF_WAIT = 0.25;
-/** A run that has sent this many times the bytes of an unfinished frame has had its chance at it. */
-const AMPLE_BYTES_RATIO = 1.4;
 
 /** Which sides were stopped from outside, at a moment that says nothing of the firmware. */
 export interface Stops {
@@ -26,12 +22,10 @@ export interface Stops {
   readonly endsFree: boolean;
 }
 
-export interface Ending extends EarlyEnd {
-  readonly rows?: readonly Row[];
+export interface Ending extends CutFrame {
   /** Where both sides end, if all that follows the last match can be compared. */
   readonly match?: Match;
   readonly freeFrames?: readonly Showing[];
-  readonly note?: string;
 }
 
 export async function judgeEnding(alignment: Alignment, stops: Stops, pace: Pace): Promise<Ending> {
@@ -53,12 +47,12 @@ export async function judgeEnding(alignment: Alignment, stops: Stops, pace: Pace
   if (due.length === 0) {
     if (stops.endsFree) return { freeFrames: rest.actual };
     if (rest.expected.length === 0) return judgeFurther(alignment, stops);
-    if (!isBehindAtStop(matches)) return judgeUnfinished(alignment);
+    if (!isBehindAtStop(matches)) return judgeCutFrame(alignment, pace);
     const problem = lagAtStop(pace, matches);
     if (problem) return { problem };
     // The rest of the reference is yet to be compared, which takes a longer run.
     const hasSentLess = actual.run.end.bytes < alignment.expected.run.end.bytes;
-    return hasSentLess ? { stopsEarly: true } : judgeUnfinished(alignment);
+    return hasSentLess ? { stopsEarly: true } : judgeCutFrame(alignment, pace);
   }
   const early = stops.actual && await judgeEarlyEnd(alignment, due, pace);
   if (early) return early;
@@ -92,37 +86,4 @@ function judgeFurther({ expected, actual, matches, rest }: Alignment, stops: Sto
   }
   const since = formatMoment(leftNs);
   return { note: `What it draws from ${since} on is not compared: the golden stops before that.` };
-}
-
-/** The reference was stopped in the middle of a frame, and the run never shows just that picture. */
-async function judgeUnfinished({ expected, actual, matches, rest }: Alignment): Promise<Ending> {
-  const match = matches.at(-1)!;
-  const [unfinished] = rest.expected;
-  const mine: ByteRange = [match.expected.ended.bytes, expected.run.end.bytes];
-  const [from, bytes] = [match.actualAt.bytes, mine[1] - mine[0]];
-  const ample = rest.actual.filter((one) => isFinished(one) && one.ended.bytes - from >= bytes);
-  const to = (ample.at(1)?.ended ?? actual.run.end).bytes;
-  const isStillDrawing = actual.run.frames.at(-1)?.endedBy === "end" && ample.length === 0 &&
-    to - from < AMPLE_BYTES_RATIO * bytes;
-  const addsNothing = (upTo: number): Promise<boolean> =>
-    isPartOf([actual.run, [from, upTo]], [expected.run, mine], REFRESH_NS);
-  const lostNs = expected.run.hasMarks ? Infinity : NOTICED_NS;
-  // A frame that is most of the run is no one picture, and what is added to it must be found too.
-  const isMostOfRun = bytes > mine[0];
-  const isRight = await isPartOf([expected.run, mine], [actual.run, [from, to]], lostNs)
-    ? !isMostOfRun || await addsNothing(from + bytes / 2)
-    : isStillDrawing && !isMostOfRun && await addsNothing(to);
-  const { index, label } = unfinished.frames[0];
-  if (isRight) {
-    return {
-      note: `The golden stops in the middle of ${nameFrame(index, label)}, ` +
-        "so only the colours drawn so far were compared there.",
-    };
-  }
-  // In another order, what is missing may be yet to come. A longer run will tell.
-  if (isStillDrawing && (!isMeasured(actual.run) || await addsNothing(to))) {
-    return { stopsEarly: true };
-  }
-  const actualBytes = Math.min(from + bytes, to);
-  return { rows: [{ status: "changed", expected: unfinished, actualBytes, match }] };
 }

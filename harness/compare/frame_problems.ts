@@ -1,9 +1,9 @@
 // Words the frames that were changed, added and removed, and explains the first of each.
 
-import { formatCount, formatMoment, plural } from "../basics/units.ts";
+import { formatCount, formatDuration, formatMoment, NS_PER_MS, plural } from "../basics/units.ts";
 import { type Frame, labelKey } from "../frames/frame.ts";
 import type { Row } from "./align/rows.ts";
-import { comparesLabels } from "./align/showings.ts";
+import { comparesLabels, isFrame } from "./align/showings.ts";
 import { asOtherFrame, countDifferences, explain, type Explained } from "./difference.ts";
 import { capitalise, nameFrame, type Problem } from "./outcome.ts";
 import { onEachChange, onKeptBits, Player } from "./player.ts";
@@ -11,6 +11,8 @@ import { isMeasured, type Run } from "./run.ts";
 import { stillAt } from "./still.ts";
 
 const MAX_RANGES_LISTED = 100;
+/** What `millis()` and its like count in. */
+const CLOCK_STEP_NS = NS_PER_MS;
 
 /** Frames are numbered as the golden has them, but for those that only the run has. */
 function framesOf({ expected, actual }: Row): readonly Frame[] {
@@ -30,7 +32,9 @@ export async function frameProblems(
   const failing = rows.filter((row) => row.status !== "kept" && !isRelabelled(row));
   const explained: Explained[] = [];
   for (const some of Map.groupBy(failing, ({ status }) => status).values()) {
-    explained.push(await explainRows(expected, actual, some));
+    const hints = explained.length === 0 ? clockHints(actual, some[0]) : [];
+    const { problem, evidence } = await explainRows(expected, actual, some);
+    explained.push({ problem: { ...problem, details: [...problem.details!, ...hints] }, evidence });
   }
   const relabelled = comparesLabels(expected, actual) &&
     rows.find((row) =>
@@ -38,6 +42,18 @@ export async function frameProblems(
       row.expected!.frames.length * row.actual!.frames.length > 0
     );
   return relabelled ? [...explained, { problem: labelProblem(relabelled) }] : explained;
+}
+
+/** The traffic cannot say whether a picture is wrong, or right for another reading of the clock. */
+function clockHints(run: Run, { match: { expected, actual }, reason }: Row): string[] {
+  const [wasNs, isNs] = [expected.left.resumedNs, actual.left.resumedNs];
+  const isShifted = Math.abs(isNs - wasNs) >= CLOCK_STEP_NS && isFrame(expected) && isFrame(actual);
+  if (reason || !isShifted || isMeasured(run)) return [];
+  return [
+    `It is drawn ${formatDuration(Math.abs(isNs - wasNs))} ${isNs < wasNs ? "sooner" : "later"} ` +
+    "than in the golden. If the picture is worked out from the clock, that explains it: " +
+    "accept it with `spiglass update`, or mask what moves.",
+  ];
 }
 
 function labelProblem({ expected, actual }: Row): Problem {
@@ -58,7 +74,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
   const { index: frame, label } = mine?.frames[0] ?? expected.frames[lastIndex + 1] ??
     expected.frames[lastIndex];
   const expectedBytes = expected.readings[frame].bytes;
-  const since = reason ? 0 : match.actualAt.bytes;
+  const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
   const bytes =
     theirs && (status === "added" || theirs.doubt !== "unfinished" || actualBytes === undefined)
       ? theirs.ended.bytes
@@ -89,6 +105,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
       details: [
         ...explanation?.details ?? [],
         ...list.length > 0 ? list : ["No other frame is changed."],
+        ...reason ? [reason] : [],
       ],
       ...place,
       difference: explanation && { ...explanation.difference, laterFrames: all.length - 1 },

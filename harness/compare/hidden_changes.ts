@@ -1,15 +1,12 @@
-// What no picture shows is compared too: settings, tones and, on request, the bytes themselves.
+// What no picture shows is compared too: settings and tones.
 
-import { formatBytes, formatCount } from "../basics/units.ts";
-import type { Batch } from "../bus/batch.ts";
+import { formatBytes } from "../basics/units.ts";
 import type { Golden } from "../cases/golden.ts";
 import type { Tone } from "../frames/frame.ts";
-import type { Playback } from "../frames/playback.ts";
 import type { Controller } from "../panel/controllers.ts";
 import { commandName } from "../panel/describe.ts";
 import type { Row } from "./align/rows.ts";
 import { nameFrame, type Problem } from "./outcome.ts";
-import type { Run } from "./run.ts";
 
 const PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/GAM|GMC|GC\d?$/, "gamma"],
@@ -79,59 +76,4 @@ export function changedTones(
     return [{ kind: "tone", message, frame, label }];
   }
   return [];
-}
-
-const COMMAND_FLAG = 0x100;
-
-/** The first byte, or D/C level, in which two runs differ. */
-export async function changedBytes(expected: Run, actual: Run): Promise<Problem[]> {
-  const sides = [wordsOf(expected.playback), wordsOf(actual.playback)];
-  const words: (Uint16Array | undefined)[] = [new Uint16Array(), new Uint16Array()];
-  try {
-    for (let offset = 0;;) {
-      for (const side of [0, 1]) {
-        while (words[side]?.length === 0) {
-          words[side] = (await sides[side].next()).value ?? undefined;
-        }
-      }
-      const [before, after] = words;
-      if (!before && !after) return [];
-      const shared = Math.min(before?.length ?? 0, after?.length ?? 0);
-      let same = 0;
-      while (same < shared && before![same] === after![same]) same++;
-      offset += same;
-      if (same < shared || shared === 0) {
-        return [wireProblem(expected, offset, before?.[same], after?.[same])];
-      }
-      words[0] = before!.subarray(shared);
-      words[1] = after!.subarray(shared);
-    }
-  } finally {
-    for (const side of sides) await side.return();
-  }
-}
-
-async function* wordsOf(playback: Playback): AsyncGenerator<Uint16Array, void> {
-  for await (const batch of playback.batches(true)) yield withLevels(batch);
-}
-
-function withLevels({ bytes, offsets, isData }: Batch): Uint16Array {
-  const words = new Uint16Array(bytes);
-  for (let run = 0; run < isData.length; run++) {
-    if (!isData[run]) words[offsets[run]] |= COMMAND_FLAG;
-  }
-  return words;
-}
-
-function wireProblem({ frames }: Run, offset: number, before?: number, after?: number): Problem {
-  let end = 0;
-  const { index, label } = frames.find((frame) => (end += frame.bytes) > offset) ?? frames.at(-1)!;
-  const show = (word?: number): string =>
-    word === undefined
-      ? "the end"
-      : `${word & COMMAND_FLAG ? "command" : "data"} ${formatBytes([word])}`;
-  const message =
-    `The bytes differ at byte ${formatCount(offset)}, in ${nameFrame(index, label)}: ` +
-    `expected ${show(before)}, actual ${show(after)}.`;
-  return { kind: "wire", message, frame: index, label };
 }

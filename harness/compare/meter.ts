@@ -8,6 +8,9 @@ import type { Decoder } from "../frames/decoder.ts";
 /** A gap counts as work up to here, so that no threshold makes faster code look slower. */
 const MAX_WORKING_GAP_NS = 0.5 * NS_PER_MS;
 
+/** A pause of this much could leave a half-drawn picture to be seen, if a few came together. */
+const MIN_HASHED_PAUSE_NS = 4 * NS_PER_MS;
+
 /** A place between two runs of bytes. */
 export interface Reading {
   readonly bytes: number;
@@ -27,6 +30,9 @@ export class Meter {
   #bytesBefore = 0;
   #hashed = 0;
   #hasher: ReturnType<typeof startHash64> | undefined;
+  /** The count of bytes at which the hash began, and a hash of the pauses since. */
+  #hashFrom = 0;
+  #pauses = 0;
   #timeNs = 0;
   #workNs = 0;
   /** Readings at the end of a batch, which learn from the next when the bus resumed. */
@@ -67,7 +73,7 @@ export class Meter {
     return reading;
   }
 
-  /** A hash of the bytes from the last call up to the last reading. */
+  /** A hash of the bytes from the last call up to the last reading, and of the pauses among them. */
   takeHash(): number {
     const start = this.#hashed;
     this.#hashed = this.#batch?.offsets[this.#run] ?? 0;
@@ -75,7 +81,9 @@ export class Meter {
     const hasher = this.#hasher;
     this.#hasher = undefined;
     hasher?.update(bytes);
-    return Number(hasher?.digest() ?? hash64(bytes));
+    const pauses = this.#pauses;
+    [this.#hashFrom, this.#pauses] = [this.#bytesBefore + this.#hashed, 0];
+    return Number(BigInt.asUintN(53, hasher?.digest() ?? hash64(bytes)) ^ BigInt(pauses));
   }
 
   /** Call it with the time at which the recording ends, after the last reading. */
@@ -87,10 +95,19 @@ export class Meter {
     let [run, timeNs, workNs] = [this.#run, this.#timeNs, this.#workNs];
     for (; run < endNs.length && offsets[run + 1] <= offset; run++) {
       const gapNs = startNs[run] - timeNs;
+      if (gapNs >= MIN_HASHED_PAUSE_NS) this.#notePause(offsets[run], gapNs);
       timeNs = endNs[run];
       workNs += timeNs - startNs[run] + (gapNs < MAX_WORKING_GAP_NS ? gapNs : MAX_WORKING_GAP_NS);
     }
     [this.#run, this.#timeNs, this.#workNs] = [run, timeNs, workNs];
+  }
+
+  /** Its place counts, and its length to within a factor of two. */
+  #notePause(offset: number, gapNs: number): void {
+    const place = this.#bytesBefore + offset - this.#hashFrom;
+    if (place === 0) return;
+    const size = Math.floor(Math.log2(gapNs));
+    this.#pauses = Math.imul(this.#pauses ^ place, 0x9e3779b1) + size >>> 0;
   }
 }
 

@@ -1,9 +1,15 @@
 // The screen at one moment of a recording, with the write behind each pixel.
 
-import { currentWrite, type MemoryWrite } from "../frames/memory_write.ts";
+import {
+  type CommandPlace,
+  currentCommand,
+  currentWrite,
+  type MemoryWrite,
+} from "../frames/memory_write.ts";
 import type { Playback } from "../frames/playback.ts";
 import type { Rotation } from "../panel/glass.ts";
 import type { Image } from "../panel/image.ts";
+import { scanOf } from "../panel/scan.ts";
 import { Player } from "./player.ts";
 
 /** How a pixel came by its colour. */
@@ -13,6 +19,15 @@ export interface Origin {
   readonly isFresh: boolean;
   /** The other colour that the pixel had before. */
   readonly covered: number;
+  /** Its colour in memory. */
+  readonly stored: number;
+}
+
+/** One part of how the panel shows its memory, and the command that last changed it. */
+export interface Mode {
+  readonly value?: string;
+  readonly command?: CommandPlace;
+  readonly isFresh?: boolean;
 }
 
 /** In the glass's own orientation. */
@@ -21,6 +36,7 @@ export interface Still extends Image {
   /** The frame that was being drawn, and the bytes sent so far. */
   readonly frame: number;
   readonly bytes: number;
+  readonly modes: ReadonlyMap<string, Mode>;
   originOf(index: number): Origin | undefined;
 }
 
@@ -31,11 +47,26 @@ export async function stillAt(
   bytes: number,
 ): Promise<Still> {
   await using player = new Player(playback);
-  const { decoder, decoder: { glass, panel: { memory, registers } } } = player;
+  const { decoder, decoder: { glass, panel, panel: { memory, registers } } } = player;
   const lastWrites = new Array<MemoryWrite | undefined>(memory.pixels.length).fill(undefined);
   const covered = new Int32Array(memory.pixels.length);
   let write: MemoryWrite | undefined;
+  let firstFresh = Infinity;
+  const modes = new Map<string, Mode>();
+  let modesVersion: number;
+  const followModes = (command?: CommandPlace): void => {
+    modesVersion = panel.modesVersion;
+    for (const [name, part] of Object.entries(scanOf(registers.modes, panel.display))) {
+      const value = JSON.stringify(part);
+      if (value === modes.get(name)?.value) continue;
+      modes.set(name, { value, command, isFresh: firstFresh < Infinity });
+    }
+  };
+  followModes();
   decoder.observe({
+    drew(): void {
+      if (panel.modesVersion !== modesVersion) followModes(currentCommand(decoder));
+    },
     pixel(index, before, after, command): void {
       if (write?.command !== command.index) write = currentWrite(decoder);
       lastWrites[index] = write;
@@ -43,7 +74,7 @@ export async function stillAt(
     },
   });
   await player.playTo(Math.min(sinceBytes, bytes));
-  const firstFresh = registers.commands;
+  firstFresh = registers.commands;
   await player.playTo(bytes);
   const { width, height, pixels, rotation } = glass;
   const behind = new Int32Array(pixels.length).fill(-1);
@@ -57,6 +88,7 @@ export async function stillAt(
       write,
       isFresh: write.command >= firstFresh,
       covered: glass.colourShowing(covered[behind[index]]),
+      stored: memory.pixels[behind[index]],
     };
   };
   return {
@@ -66,6 +98,7 @@ export async function stillAt(
     rotation,
     frame: registers.frames,
     bytes: player.bytes,
+    modes,
     originOf,
   };
 }

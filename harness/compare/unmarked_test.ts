@@ -1,25 +1,12 @@
 // Replays of firmware that marks no frames.
 
 import assert from "assert";
-import { chooseFrames } from "../frames/choose_frames.ts";
 import { BLACK, BLUE, CLEARED, dot, fill, GREEN, playbackOf, RED, WHITE } from "../testing/logs.ts";
 import { TestProject } from "../testing/project.ts";
 import { compareRuns } from "./compare.ts";
 import { playRun } from "./run.ts";
 import { keptBitsOf } from "./selection.ts";
-
-async function compare(reference, changed, options = {}) {
-  const { rule: frames } = await chooseFrames(await playbackOf(reference));
-  const runOf = async (log) => playRun(await playbackOf(log, { frames }));
-  return compareRuns(await runOf(reference), await runOf(changed), options);
-}
-
-const kindsOf = async (...args) => (await compare(...args)).problems.map(({ kind }) => kind);
-const wait = (ms) => `wait ${ms}ms\n`;
-const screens = (colours, ms = 100) =>
-  CLEARED + colours.map((colour) => fill(0, 0, 9, 9, colour) + wait(ms)).join("");
-/** It takes 30 ms, and changes nothing. */
-const BUSY = fill(100, 100, 100, 100, BLACK);
+import { BUSY, compare, kindsOf, screens, wait } from "./testing/replays.ts";
 
 Deno.test("an added screen hides no later change, and each is listed", async () => {
   const { problems, alignment } = await compare(
@@ -139,10 +126,20 @@ Deno.test("where both runs were stopped by the clock, one may have come further"
   assert.deepEqual(await kindsOf(atRest, screens([RED, GREEN, BLUE]) + wait(4900), options), [
     "extra-frame",
   ]);
+});
+
+Deno.test("what is added to a frame that the stop cut in half fails, unless the order changed before", async () => {
   const [one, other] = [dot(20, 20, BLUE), dot(30, 30, BLUE)];
-  const cut = screens([RED]) + one;
-  assert.deepEqual(await kindsOf(cut, screens([RED]) + other + one + wait(99), options), []);
-  assert.deepEqual(await kindsOf(cut, screens([RED]) + other + wait(99), options), ["picture"]);
+  const turn = (first, second) => dot(first, 40, WHITE) + dot(second, 40, WHITE) + wait(99);
+  const stopped = (before, last) =>
+    compare(screens([RED]) + turn(1, 2) + one, screens([RED]) + before + last + wait(99), {
+      isStoppedByTime: true,
+    });
+  const { problems: [added] } = await stopped(turn(1, 2), other + one);
+  assert.deepEqual(added.difference.bounds, { x: 30, y: 30, width: 1, height: 1 });
+  assert.match(added.details.join(), /stops in the middle of this frame.*spiglass update/);
+  assert.deepEqual((await stopped(turn(2, 1), other + one)).problems, []);
+  assert.equal((await stopped(turn(2, 1), other)).problems[0].kind, "picture");
 });
 
 Deno.test("a loop that never pauses fails if it has come much less far by the stop", async () => {
@@ -176,5 +173,33 @@ Deno.test("a setting can be left out, by name or by opcode", async () => {
     [],
     [],
     ["setting"],
+  ]);
+});
+
+Deno.test("a lost or added change of mode is blamed on its command", async () => {
+  const log = (mode) => `${screens([RED])}${dot(0, 0, BLUE)}${mode}${wait(99)}`;
+  const blameOf = async (...modes) => (await compare(...modes.map(log))).problems[0].details.join();
+  assert.match(await blameOf("cmd 28\n", ""), /the golden sends DISPOFF #\d+ at .*, which is gone/);
+  assert.match(await blameOf("", "cmd 21\n"), /No write is to blame: INVON #\d+ at .* changed how/);
+});
+
+Deno.test("a wrong picture that is drawn at another time is said to be, for a clock's sake", async () => {
+  const detailsAt = async (ms) =>
+    (await compare(screens([RED, GREEN]), screens([RED, BLUE], ms))).problems[0].details.join();
+  assert.match(await detailsAt(90), /drawn 10ms sooner .* from the clock/);
+  assert.doesNotMatch(await detailsAt(100), /clock/);
+});
+
+Deno.test("a p95 budget is checked though frames are missing", async () => {
+  const log = (count) =>
+    screens([RED]) + Array.from({ length: count }, (_, n) => dot(n, 20, BLUE) + wait(9)).join("") +
+    dot(0, 0, GREEN) + wait(99);
+  const blinking = log(5).replace(
+    wait(9),
+    wait(99) + dot(9, 99, RED) + wait(99) + dot(9, 99, BLACK) + wait(9),
+  );
+  assert.deepEqual(await kindsOf(blinking, log(5), { budgets: { frame: { p95: 1e6 } } }), [
+    "missing-frame",
+    "budget",
   ]);
 });

@@ -24,7 +24,7 @@ export interface Row {
   readonly actualBytes?: number;
   /** The row's own match if it was kept, and otherwise the last one before it. */
   readonly match: Match;
-  /** Why it fails, where its picture does occur on both sides. */
+  /** Why it fails, where its pictures do not say. */
   readonly reason?: string;
 }
 

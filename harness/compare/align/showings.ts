@@ -43,6 +43,11 @@ export function isEdge({ hash }: Showing): boolean {
   return hash === "";
 }
 
+/** A cut frame that has most of its run's bytes is no one picture, but a loop that never pauses. */
+export function isPauselessLoop(before: Showing, { doubt, ended }: Showing): boolean {
+  return doubt === "unfinished" && ended.bytes > 2 * before.ended.bytes;
+}
+
 export function shownNs({ firstSeen, lastSeen }: Showing): number {
   return lastSeen.resumedNs - firstSeen.timeNs;
 }

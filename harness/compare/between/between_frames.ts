@@ -1,85 +1,91 @@
 // Checks what the screen shows between two frames, whatever the order of the drawing.
 
 import type { Interval } from "../align/intervals.ts";
+import { isPauselessLoop } from "../align/showings.ts";
 import type { Reading } from "../meter.ts";
 import type { Run } from "../run.ts";
 import { NOTICED_NS, REFRESH_NS } from "../visibility.ts";
-import { ColourLog } from "./colour_log.ts";
-import { withSameBytes } from "./same_bytes.ts";
+import { withSameTraffic } from "./same_traffic.ts";
+import {
+  type ByteRange,
+  type Findings,
+  type Strays,
+  type Stretch,
+  StretchComparer,
+} from "./stretch_comparer.ts";
 
-/** A stretch of a run, by its counts of bytes. */
-export type ByteRange = readonly [from: number, to: number];
-
-/** Colours that lasted on one side of an interval, and that the other side never showed there. */
+/** Colours that lasted on one side of an interval, and that the other side did not show there. */
 export interface StrayColours {
-  readonly kind: "flash" | "lost-colour";
+  readonly kind: "flash" | "blink" | "lost-colour";
   readonly interval: Interval;
-  readonly pixels: readonly number[];
-  readonly lastingNs: number;
+  readonly stretch: Stretch;
+  readonly strays: Strays;
   /** How many later intervals have some too. */
   later: number;
 }
 
-export function rangesOf({ from, to }: Interval): { expected: ByteRange; actual: ByteRange } {
-  return {
-    expected: [from.expected.ended.bytes, to.expected.ended.bytes],
-    actual: [from.actualAt.bytes, to.actualAt.bytes],
-  };
+export interface BetweenFrames {
+  readonly strays: readonly StrayColours[];
+  /** Of a loop that never pauses, which has no frames to time. */
+  readonly loop?: Pick<Findings, "stills"> & { readonly interval: Interval };
 }
 
-/** The first of each kind. A side is played only where it draws for long enough to have any. */
-export async function strayColours(
+/** The first strays of each kind. An interval is played only if it is long enough to have any. */
+export async function lookBetweenFrames(
   expected: Run,
   actual: Run,
   intervals: readonly Interval[],
-): Promise<StrayColours[]> {
+): Promise<BetweenFrames> {
   const drawsNs = (from: Reading, to: Reading): number => to.timeNs - from.resumedNs;
-  await using logs = new AsyncDisposableStack();
-  let [before, after]: (ColourLog | undefined)[] = [];
-  const found = new Map<StrayColours["kind"], StrayColours>();
-  const suspects = intervals.flatMap((interval) => {
-    const { from, to, hasDoubts } = interval;
-    // A mark says what is meant to be seen. Without one, so does the time for which a colour stays.
+  // A mark says what is meant to be seen. Without one, so does the time for which a colour stays.
+  const lostNsOf = ({ from, to, hasDoubts }: Interval): number => {
     const isMarked = expected.hasMarks && to.expected.frames[0]?.endedBy !== "pause";
-    const lostNs = hasDoubts ? REFRESH_NS : isMarked ? Infinity : NOTICED_NS;
-    const mayFlash = drawsNs(from.actualAt, to.actualAt) >= REFRESH_NS;
-    const mayLose = drawsNs(from.expected.ended, to.expected.ended) >= lostNs;
-    return mayFlash || mayLose ? [{ interval, lostNs, mayLose }] : [];
-  });
-  const same = await withSameBytes(expected, actual, suspects.map(({ interval }) => interval));
-  for (const { interval, lostNs, mayLose } of suspects) {
+    const lacksFrames = hasDoubts || (!isMarked && isPauselessLoop(from.expected, to.expected));
+    return lacksFrames ? REFRESH_NS : isMarked ? Infinity : NOTICED_NS;
+  };
+  const suspects = intervals.filter((interval) =>
+    drawsNs(interval.from.actualAt, interval.to.actualAt) >= REFRESH_NS ||
+    drawsNs(interval.from.expected.ended, interval.to.expected.ended) >= lostNsOf(interval)
+  );
+  const same = await withSameTraffic(expected, actual, suspects);
+  if (same.size === suspects.length) return { strays: [] };
+  await using comparer = new StretchComparer(expected, actual);
+  const found = new Map<StrayColours["kind"], StrayColours>();
+  let loop: BetweenFrames["loop"];
+  for (const interval of suspects) {
     if (same.has(interval)) continue;
-    const ranges = rangesOf(interval);
-    after ??= logs.use(new ColourLog(actual));
-    await after.read(...ranges.actual, REFRESH_NS);
-    if (!after.hasLasting && !mayLose) continue;
-    before ??= logs.use(new ColourLog(expected));
-    await before.read(...ranges.expected, lostNs);
-    const checks = [
-      ["flash", after.lastedOnlyHere(before), REFRESH_NS],
-      ["lost-colour", before.lastedOnlyHere(after), lostNs],
-    ] as const;
-    for (const [kind, pixels, lastingNs] of checks) {
-      if (pixels.length === 0) continue;
-      found.getOrInsert(kind, { kind, interval, pixels, lastingNs, later: -1 }).later++;
+    const { from, to } = interval;
+    const stretch: Stretch = {
+      expected: [from.expected.ended.bytes, to.expected.ended.bytes],
+      actual: [from.actualAt.bytes, to.actualAt.bytes],
+      lostNs: lostNsOf(interval),
+    };
+    const all = await comparer.compare(stretch);
+    if (isPauselessLoop(from.expected, to.expected)) loop = { interval, stills: all.stills };
+    for (const kind of [all.flash.pixels.size > 0 ? "flash" : "blink", "lost-colour"] as const) {
+      if (all[kind].pixels.size === 0) continue;
+      found.getOrInsert(kind, { kind, interval, stretch, strays: all[kind], later: -1 }).later++;
     }
   }
-  return [...found.values()];
+  return { strays: [...found.values()], loop };
 }
 
+type Part = readonly [Run, ByteRange];
+
 /**
- * Whether `whole` shows every colour that `part` shows for `lastingNs` or ends on, at the same
- * pixel. That is all that can be asked of a frame that was caught half drawn.
+ * The moment by which `whole` has shown each colour that `part` shows for `lastingNs` or
+ * ends on, at the same pixel and in order. That is all that can be asked of a half-drawn frame.
  */
-export async function isPartOf(
-  part: readonly [Run, ByteRange],
-  whole: readonly [Run, ByteRange],
+export async function whereCovered(
+  [part, expected]: Part,
+  [whole, actual]: Part,
   lastingNs: number,
-): Promise<boolean> {
-  await using partLog = new ColourLog(part[0]);
-  await using wholeLog = new ColourLog(whole[0]);
-  await partLog.read(...part[1], lastingNs);
-  await wholeLog.read(...whole[1], Infinity);
-  partLog.keepLastColours();
-  return partLog.lastedOnlyHere(wholeLog).length === 0;
+): Promise<Findings["caughtUp"] | undefined> {
+  await using comparer = new StretchComparer(part, whole);
+  const found = await comparer.compare({ expected, actual, lostNs: lastingNs, isPart: true });
+  return found["lost-colour"].pixels.size === 0 ? found.caughtUp : undefined;
+}
+
+export async function isPartOf(part: Part, whole: Part, lastingNs: number): Promise<boolean> {
+  return await whereCovered(part, whole, lastingNs) !== undefined;
 }

@@ -1,57 +1,66 @@
-// Words a flash or a lost colour, and finds the moment that shows it.
+// Words a flash, a lost colour or a stall, and finds the moment that shows it.
 
 import { formatDuration, formatMoment, plural } from "../../basics/units.ts";
 import { formatWrite } from "../../frames/memory_write.ts";
-import { formatColour, UNKNOWN } from "../../panel/colour.ts";
+import { formatColour } from "../../panel/colour.ts";
 import { Bounds, Turn } from "../../panel/image.ts";
 import type { Interval } from "../align/intervals.ts";
 import { evidenceOf, type Explained, formatExtent } from "../difference.ts";
 import { capitalise, nameFrame } from "../outcome.ts";
-import { onEachChange, Player } from "../player.ts";
 import type { Run } from "../run.ts";
 import { stillAt } from "../still.ts";
-import { type ByteRange, rangesOf, type StrayColours, strayColours } from "./between_frames.ts";
-import { forTimingPixels } from "./colour_log.ts";
+import { lengthOf, type Pace } from "../timing/pace.ts";
+import { NOTICED_NS } from "../visibility.ts";
+import { type BetweenFrames, lookBetweenFrames, type StrayColours } from "./between_frames.ts";
+import { StayReader } from "./stay_reader.ts";
+import type { ByteRange } from "./stretch_comparer.ts";
 
 /** A colour's stay on a pixel. */
 interface Stay {
+  readonly pixel: number;
   readonly colour: number;
   readonly startNs: number;
-  lastedNs: number;
+  readonly lastedNs: number;
   /** The last count of bytes at which it showed. */
-  lastBytes: number;
+  readonly lastBytes: number;
 }
 
 export async function problemsBetweenFrames(
-  expected: Run,
-  actual: Run,
+  pace: Pace,
   intervals: readonly Interval[],
 ): Promise<Explained[]> {
+  const { expected, actual } = pace;
   // One list of frames means the very same traffic, in which nothing can have strayed.
   if (expected.frames === actual.frames) return [];
-  const strays = await strayColours(expected, actual, intervals);
-  return await Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray));
+  const { strays, loop } = await lookBetweenFrames(expected, actual, intervals);
+  const explained = await Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray));
+  return [...explained, ...loop ? stallProblems(pace, loop) : []];
+}
+
+function stallProblems(
+  pace: Pace,
+  { interval: { from, to }, stills }: NonNullable<BetweenFrames["loop"]>,
+): Explained[] {
+  const [wasNs, isNs] = [lengthOf(stills.expected), lengthOf(stills.actual)];
+  const isTimed = pace.periodOf(from, to).wasNs > 0;
+  if (!isTimed || isNs < pace.allowedNs(wasNs) + NOTICED_NS) return [];
+  const message = `At ${formatMoment(stills.actual.startNs)} the picture stands still for ` +
+    `${formatDuration(isNs)}. In the golden it does so for ${formatDuration(wasNs)} at most.`;
+  return [{ problem: { kind: "slower", message, part: "period", ...stills } }];
 }
 
 async function strayProblem(
   expected: Run,
   actual: Run,
-  { kind, interval, pixels, lastingNs, later }: StrayColours,
+  { kind, interval, stretch: ranges, strays: { pixels, firstStay }, later }: StrayColours,
 ): Promise<Explained> {
-  const isFlash = kind === "flash";
-  const [index] = pixels;
-  const ranges = rangesOf(interval);
-  const stays = [
-    await longestStays(expected, ranges.expected, index),
-    await longestStays(actual, ranges.actual, index),
-  ];
-  const [others, own] = isFlash ? stays : stays.toReversed();
-  const stay = own.values().filter(({ colour }) => colour !== UNKNOWN && !others.has(colour))
-    .reduce((longest, one) => one.lastedNs > longest.lastedNs ? one : longest);
+  const isFlash = kind !== "lost-colour";
   const [expectedFrom, actualFrom] = [ranges.expected[0], ranges.actual[0]];
   const [ownRange, otherRange] = isFlash
     ? [ranges.actual, ranges.expected]
     : [ranges.expected, ranges.actual];
+  const stay = await stayNumbered(isFlash ? actual : expected, ownRange, firstStay);
+  const index = stay.pixel;
   const share = (stay.lastBytes - ownRange[0]) / (ownRange[1] - ownRange[0]);
   const otherBytes = Math.round(otherRange[0] + share * (otherRange[1] - otherRange[0]));
   const [expectedBytes, actualBytes] = isFlash
@@ -62,14 +71,14 @@ async function strayProblem(
 
   const turn = new Turn(before, before.rotation);
   const bounds = new Bounds();
-  for (const { x, y } of pixels.map((pixel) => turn.pointOf(pixel))) bounds.add(x, y);
+  for (const { x, y } of pixels.values().map((pixel) => turn.pointOf(pixel))) bounds.add(x, y);
   const { x, y } = turn.pointOf(index);
   const write = (isFlash ? after : before).originOf(index)?.write;
   const next = interval.to.expected.frames[0];
   const { index: frame, label } = next ?? interval.from.expected.frames.at(-1) ??
     expected.frames[0];
   const when = `${next ? "before" : "after"} ${nameFrame(frame, label)}`;
-  const extent = formatExtent({ pixels: pixels.length, bounds: bounds.rect! });
+  const extent = formatExtent({ pixels: pixels.size, bounds: bounds.rect! });
   const details = [
     `At ${formatMoment(stay.startNs)} ${isFlash ? "the run" : "the golden"} shows ${
       formatColour(stay.colour)
@@ -77,6 +86,13 @@ async function strayProblem(
     ...write ? [`It was drawn by ${formatWrite(write)}.`] : [],
     ...later > 0 ? [`The like happens at ${plural(later, "later frame")} too.`] : [],
   ];
+  const what = {
+    flash: "a colour that the golden does not draw there flashes",
+    blink: "a colour that the golden covers at once now stays long enough to flicker",
+    "lost-colour": `a colour that the golden shows for ${
+      formatDuration(ranges.lostNs)
+    } or more is not drawn`,
+  };
   const firstWrongPixel = {
     x,
     y,
@@ -86,18 +102,14 @@ async function strayProblem(
   };
   return {
     problem: {
-      kind,
-      message: isFlash
-        ? `${capitalise(when)}, a colour that the golden never draws there flashes on ${extent}.`
-        : `${capitalise(when)}, a colour that the golden shows for ${
-          formatDuration(lastingNs)
-        } or more is never drawn on ${extent}.`,
+      kind: isFlash ? "flash" : kind,
+      message: `${capitalise(when)}, ${what[kind]} on ${extent}.`,
       details,
       frame,
       actualFrame: after.frame,
       label,
       difference: {
-        pixels: pixels.length,
+        pixels: pixels.size,
         bounds: bounds.rect!,
         laterFrames: later,
         firstWrongPixel,
@@ -107,28 +119,14 @@ async function strayProblem(
   };
 }
 
-/** Each colour that a pixel shows in a range, with its longest stay. */
-async function longestStays(
-  { playback, keptBits }: Run,
-  [from, to]: ByteRange,
-  index: number,
-): Promise<Map<number, Stay>> {
-  await using player = new Player(forTimingPixels(playback));
-  await player.playTo(from);
-  const { decoder } = player;
-  const begun = (startNs: number): Stay => {
-    const colour = decoder.glass.pixels[index] & (keptBits?.[index] ?? -1);
-    return { colour, startNs, lastedNs: 0, lastBytes: player.bytes };
-  };
-  let stay = begun(decoder.nowNs);
-  const stays = new Map([[stay.colour, stay]]);
-  onEachChange(decoder, (timeNs) => {
-    const next = begun(timeNs);
-    if (next.colour === stay.colour) return void (stay.lastBytes = next.lastBytes);
-    stay.lastedNs = timeNs - stay.startNs;
-    if (stay.lastedNs > stays.get(stay.colour)!.lastedNs) stays.set(stay.colour, stay);
-    stays.getOrInsert(next.colour, stay = next);
+async function stayNumbered(run: Run, [from, to]: ByteRange, wanted: number): Promise<Stay> {
+  await using reader = new StayReader(run);
+  let stay: Stay | undefined;
+  await reader.begin(from, (pixel, colour, lastedNs) => {
+    if (reader.stays !== wanted) return;
+    const { nowNs, bytesBefore: lastBytes } = reader;
+    stay = { pixel, colour, startNs: nowNs - lastedNs, lastedNs, lastBytes };
   });
-  await player.playTo(to);
-  return stays;
+  await reader.player.playTo(to);
+  return stay!;
 }

@@ -81,11 +81,15 @@ export function lagAtStop(pace: Pace, matches: readonly Match[]): SlowerProblem 
     wasNs: to.expected.lastSeen.workNs - from.expected.ended.workNs,
     isNs: to.actualAt.workNs - from.actualAt.workNs,
   };
-  const lag = (pace.isComparable ? [whole, work] : []).find(({ wasNs, isNs }) =>
-    wasNs >= MIN_LAG_STRETCH_NS && isNs > pace.allowedNs(wasNs)
-  );
-  if (!lag) return undefined;
-  const { expected, actual, wasNs, isNs } = { ...whole, ...lag };
+  return lagProblem(pace, whole) ?? lagProblem(pace, { ...whole, ...work });
+}
+
+export function lagProblem(
+  pace: Pace,
+  { expected, actual, wasNs, isNs }: Times,
+): SlowerProblem | undefined {
+  const lags = wasNs >= MIN_LAG_STRETCH_NS && isNs > pace.allowedNs(wasNs);
+  if (!lags || !pace.isComparable) return undefined;
   const message =
     `The run is slower: it takes ${formatDuration(isNs)} to reach its last picture, ` +
     `and the golden took ${formatDuration(wasNs)}.`;

@@ -15,7 +15,7 @@ const MIN_SLACK_NS = NS_PER_MS;
 /** How many times as long a chip may take as a PC build, whose arithmetic takes no time. */
 const CHIP_RATIO = 4;
 
-const NO_TIME: Span = { startNs: 0, endNs: 0 };
+export const NO_TIME: Span = { startNs: 0, endNs: 0 };
 
 /** One piece of work on both sides: where it lies, and how much of that time counts. */
 export interface Times {
@@ -84,10 +84,7 @@ export class Pace {
     const period = this.since(from, expectedNs, actualNs);
     const { expected, actual } = period;
     if (this.actual.inputsNs.length === 0) {
-      // A release that came while the last frame was drawn may come long after it from a person.
-      const sinceNs = Math.min(expected.startNs, this.#drawingStartNs(from));
-      const mayWait = lastIn(this.expected.inputsNs, { ...expected, startNs: sinceNs }) >= 0;
-      return mayWait ? timesOf(NO_TIME, NO_TIME) : period;
+      return this.#mayWaitForPerson(from, expected) ? timesOf(NO_TIME, NO_TIME) : period;
     }
     const input = causeIn(this.expected.inputsNs, expected, from.expected.left.resumedNs);
     if (input < 0) return period;
@@ -102,10 +99,16 @@ export class Pace {
     return isAsBefore ? period : response;
   }
 
-  /** When the reference began to draw a match's picture. */
-  #drawingStartNs({ expected: { frames, ended } }: Match): number {
-    if (frames.length === 0) return ended.timeNs;
-    return (this.expected.readings[frames[0].index - 1] ?? this.expected.start).resumedNs;
+  /**
+   * A person may let go long after the case did. So the period after a frame waits for one too, if
+   * the release came while that frame was drawn, or followed its press before the drawing began.
+   */
+  #mayWaitForPerson({ expected: { frames, ended } }: Match, { endNs }: Span): boolean {
+    const { inputsNs, readings, start } = this.expected;
+    const before = frames.length === 0 ? ended : readings[frames[0].index - 1] ?? start;
+    const last = lastIn(inputsNs, { startNs: before.timeNs, endNs });
+    const drawnNs = Math.min(ended.timeNs, before.resumedNs);
+    return inputsNs[last] >= drawnNs || inputsNs[last - 1] >= before.timeNs;
   }
 }
 
