@@ -17,7 +17,7 @@ import type { Frame, FrameEnd, Tone } from "./frame.ts";
 import { FrameCounts, type FrameCountsState } from "./frame_counts.ts";
 import { PictureHasher } from "./picture_hash.ts";
 import { withoutSpikes } from "./reset_spikes.ts";
-import { beginsClear, endsCutWrite, isInsideWrite, nextLongWrite } from "./write_bounds.ts";
+import { endsCutWrite, isInsideWrite } from "./write_bounds.ts";
 
 export const DEFAULT_HOLD_NS = 50 * NS_PER_MS;
 
@@ -155,7 +155,6 @@ export class Decoder {
     const { bytes, offsets, isData, startNs } = batch;
     const { panel } = this;
     const cutsAtWrites = this.setup.frames.cut !== undefined;
-    let longWrite = this.#isUnmarked ? -1 : to;
     while (run < to) {
       const isNewCommand = isData[run] === 0 && !continuesWrite(bytes[offsets[run]]);
       if (isNewCommand && this.#endsCutWrite()) {
@@ -165,13 +164,11 @@ export class Decoder {
       if (this.#progress.due || startNs[run] - panel.registers.busyUntilNs >= this.pauseNs) {
         yield* this.#resumeAt(startNs[run], !isNewCommand && isInsideWrite(panel));
       }
-      if (longWrite < run) longWrite = nextLongWrite(batch, run, to);
-      if (longWrite === run) {
-        if (beginsClear(panel) && this.#showsNewPicture()) yield this.#endFrame("clear");
-        longWrite = nextLongWrite(batch, run + 1, to);
+      if (this.#isUnmarked && isData[run] === 1 && panel.beginsClear && this.#showsNewPicture()) {
+        yield this.#endFrame("clear");
       }
       const isStepping = cutsAtWrites || this.#progress.due;
-      run = panel.play(batch, run, isStepping ? run + 1 : longWrite, this.pauseNs);
+      run = panel.play(batch, run, isStepping ? run + 1 : to, this.pauseNs);
     }
   }
 

@@ -148,6 +148,13 @@ Deno.test("unmarked frames end at pauses, ticks and clears, but not inside a wri
   assert.deepEqual(await endsOf(log, { ...rule, by: "pauses" }), ["clear", "pause", "end"]);
 });
 
+Deno.test("a short write to the whole screen ends a frame wherever its batch ends", async () => {
+  const start = `${CLEARED}${window(0, 0, 320, 480)}cmd 2C ${RED}\n`;
+  for (const rest of ["", dot(5, 5, RED)]) {
+    assert.deepEqual(await endsOf(start + rest, { by: "pauses" }), ["clear", "end"]);
+  }
+});
+
 Deno.test("a name labels the picture on the screen, and a line of text can end a frame", async () => {
   const named = `${CLEARED}screen home\n${
     dot(0, 0, RED)

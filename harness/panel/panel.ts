@@ -95,9 +95,20 @@ export class Panel {
     this.#reset(true);
   }
 
+  /** Whether the next pixel begins a write to a window as large as the screen. */
+  get beginsClear(): boolean {
+    const { command, display, writer: { pointer } } = this;
+    const columns = pointer.columnEnd - pointer.columnStart + 1;
+    const pages = pointer.pageEnd - pointer.pageStart + 1;
+    // Some drivers leave the window open far past the screen for every write.
+    return command.opcode === RAMWR && command.dataBytes === 0 &&
+      columns > 0 && columns * pages >= display.width * display.height &&
+      Math.max(columns, pages) <= Math.max(display.columns, display.rows) + 1;
+  }
+
   /**
    * Acts on runs `from` up to `to`, and returns the run at which it stopped. That is before `to`
-   * if a later run follows a pause of `pauseNs` or more.
+   * if a later run follows a pause of `pauseNs` or more, or may be the first of a clear.
    */
   play(batch: Batch, from: number, to: number, pauseNs = Infinity): number {
     const { bytes, offsets, isData, startNs, endNs } = batch;
@@ -114,6 +125,7 @@ export class Panel {
       if (!this.registers.inWord) this.command.endNs = doneNs;
       if (watchers.length > 0) this.#tellDrawing(offsets[run + 1] - offsets[from], doneNs);
       if (++run < to && startNs[run] - doneNs >= pauseNs) break;
+      if (isData[run - 1] === 0 && this.beginsClear) break;
     }
     this.registers.bytes += offsets[run] - offsets[from];
     if (run > from) this.registers.busyUntilNs = endNs[run - 1];
