@@ -72,12 +72,17 @@ function judgeFurther({ expected, actual, matches, rest }: Alignment, stops: Sto
     const [mine, theirs] = [edgeAt(expected.run.end), edgeAt(actual.run.end)];
     return { match: { expected: mine, actual: theirs, actualAt: theirs.ended, since: "nothing" } };
   }
-  const watchedNs = expected.run.end.resumedNs - match.expected.ended.timeNs;
+  const { end, frames } = expected.run;
+  const watchedNs = end.resumedNs - match.expected.ended.timeNs;
   const waits = matches.slice(1, -1).filter((one) => shownNs(one.expected) >= REFRESH_NS);
-  const isAtRest = waits.every((one) => shownNs(one.expected) < watchedNs);
+  // A reference that is still sending may be in the middle of a frame that has changed nothing yet.
+  const isSending = end.resumedNs - end.timeNs < REFRESH_NS;
+  const isAtRest = waits.every((one) => shownNs(one.expected) < watchedNs) &&
+    !(isSending && frames.some(({ bytes }) => 2 * bytes > end.bytes - match.expected.ended.bytes));
+  const busSpeed = match.actualAt.workNs / match.expected.ended.workNs;
   const speed = waits.reduce(
     (least, one) => Math.min(least, shownNs(one.actual) / shownNs(one.expected)),
-    1,
+    isSending && busSpeed < 1 ? busSpeed : 1,
   );
   const leftNs = match.actual.lastSeen.resumedNs;
   const stillNs = watchedNs * speed * (isAtRest ? SHARE_OF_REST : SHARE_OF_WAIT);

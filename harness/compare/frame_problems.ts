@@ -32,7 +32,9 @@ export async function frameProblems(
   const failing = rows.filter((row) => row.status !== "kept" && !isRelabelled(row));
   const explained: Explained[] = [];
   for (const some of Map.groupBy(failing, ({ status }) => status).values()) {
-    const hints = explained.length === 0 ? clockHints(actual, some[0]) : [];
+    const isAfterLast = !some[0].expected &&
+      some[0].match.expected.frames.at(-1)?.index === expected.frames.length - 1;
+    const hints = explained.length === 0 && !isAfterLast ? clockHints(actual, some[0]) : [];
     const { problem, evidence } = await explainRows(expected, actual, some);
     explained.push({ problem: { ...problem, details: [...problem.details!, ...hints] }, evidence });
   }

@@ -203,3 +203,10 @@ Deno.test("a p95 budget is checked though frames are missing", async () => {
     "budget",
   ]);
 });
+
+Deno.test("a faster run may go on past a drawing that changed nothing when the golden stopped", async () => {
+  const log = (clock, rest) =>
+    `${screens([RED])}${fill(0, 10, 320, 470, BLACK)}${rest}`.replace("8MHz", clock);
+  const further = log("16MHz", dot(0, 0, BLUE) + wait(400));
+  assert.deepEqual(await kindsOf(log("8MHz", ""), further, { isStoppedByTime: true }), []);
+});
