@@ -11,8 +11,8 @@ const LARGEST_PLAIN_BOUND = 0xfff;
 
 /**
  * Takes commands that need no record. Each has one run of data, and another command follows with no
- * pause. A plain window is whole and in order. A lone pixel is all that a write sends, to a window of
- * at most two by two, and lies inside memory.
+ * pause. A plain window is whole and in order. A lone pixel is all that a write sends, and lies
+ * inside memory.
  */
 export class PlainDrawing {
   /** How many lone pixels the last `take` stored. */
@@ -41,7 +41,7 @@ export class PlainDrawing {
       const opcode = bytes[at];
       if (opcode === RAMWR) {
         const isLone = length === pixelBytes && columnStart >= 0 && pageStart >= 0 &&
-          (columnEnd - columnStart | pageEnd - pageStart) >>> 1 === 0 &&
+          columnStart <= columnEnd && pageStart <= pageEnd &&
           columnStart < columns && pageStart < pages;
         if (!isLone) break;
         writer.storeLonePixel(bytes, at + 1 | 0, columnStart, pageStart);

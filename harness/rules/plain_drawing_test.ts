@@ -11,7 +11,7 @@ const PAUSE_NS = 1e6;
 const range = (start, more) => [start >> 8, start, start + more >> 8, start + more];
 const bounds = fc.tuple(
   fc.constantFrom(0, 1, 7, 238, 239, 240, 319, 320, 0x1000),
-  fc.constantFrom(0, 0, 0, 1, 1, 2, -1),
+  fc.constantFrom(0, 0, 0, 1, 1, 2, 239, 319, -1),
 ).map(([start, more]) => range(start, more));
 const data = (...lengths) =>
   fc.constantFrom(...lengths).chain((length) =>
