@@ -6,8 +6,13 @@ export const SERVERS: readonly string[] = ["view", "play"];
 /** V8 would let its heap for new objects grow twice as large, which costs 32 MB and gains no speed. */
 const HEAP_FLAG = "--v8-flags=--max-semi-space-size=16";
 
+/** Deno would otherwise read every command's code before it starts one. deno.json says the same. */
+const LAZY_FLAG = "--unstable-lazy-dynamic-imports";
+
 /** Any command may run a case's build, with its environment. */
+const PERMISSIONS = ["--allow-read", "--allow-write", "--allow-env", "--allow-run"];
+
 export function denoFlagsFor(command: string | undefined): string[] {
   const network = SERVERS.includes(command ?? "") ? ["--allow-net=127.0.0.1"] : [];
-  return [HEAP_FLAG, "--allow-read", "--allow-write", "--allow-env", "--allow-run", ...network];
+  return [HEAP_FLAG, LAZY_FLAG, ...PERMISSIONS, ...network];
 }
