@@ -13,10 +13,12 @@ import { type Failure, type Inflated, Inflater } from "./inflater.ts";
 const STORED = 0;
 const DEFLATED = 8;
 /** A member up to this size is inflated in one call, and a larger one as a stream. */
-const WHOLE_MEMBER_BYTES = 5 << 20;
+const WHOLE_MEMBER_BYTES = 10 << 20;
 const STREAM_CHUNK_BYTES = 1 << 20;
 /** A worker repays its start-up on this many bytes. */
 const WORKER_BYTES = 96 << 20;
+/** Finding the pins seldom reads more members than this, and so starts no worker. */
+const MEMBERS_BEFORE_WORKER = 4;
 const MEMBERS_AHEAD = 2;
 const LOCAL_HEADER_BYTES = 30;
 const SAVE_AGAIN = "Save or copy the capture again.";
@@ -102,9 +104,10 @@ export class Archive {
         yield await this.#bytesOf(ahead.shift()!);
       }
       if (!isSmall) yield* this.#stream(entry);
-      else if (isLong && index === 0) inflater.startWorker();
+      if (!isLong || !isSmall || index < MEMBERS_BEFORE_WORKER || inflater.isParallel) continue;
+      inflater.startWorker();
       // A worker's "ready" arrives only between tasks, and far sooner under a timer than `setImmediate`.
-      if (isLong && !inflater.isParallel) await new Promise((resolve) => setTimeout(resolve));
+      await new Promise((resolve) => setTimeout(resolve));
     }
     for (const unpacking of ahead) yield await this.#bytesOf(unpacking);
   }

@@ -38,9 +38,9 @@ export class PieceCutter {
     this.#lanes = levels.width > 1 ? laneTables(levels) : [];
   }
 
-  /** A line keeps its bit in one-byte samples, and from wider ones line `n` goes to bit `n`. */
+  /** Lines that all lie in one byte of a sample keep their bits. Otherwise line `n` goes to bit `n`. */
   maskOf(line: number): number {
-    return line < 0 ? 0 : 1 << (this.#width === 1 ? this.levels.bits[line] : line);
+    return line < 0 ? 0 : 1 << (this.#lanes.length > 1 ? line : this.levels.bits[line] & 7);
   }
 
   *add({ samples, ticks, endTick, startTick }: LevelBlock): Generator<Piece, void> {
@@ -70,6 +70,7 @@ export class PieceCutter {
     const [narrow, width, start] = [this.#samples, this.#width, this.#length];
     const end = this.#length += part.length / width;
     if (width === 1) return narrow.set(part, start);
+    if (this.#lanes.length === 1) return copyLane(narrow.subarray(start, end), part, width, this.#lanes[0].offset);
     narrow.fill(0, start, end);
     for (const { offset, table } of this.#lanes) {
       addLane(narrow.subarray(start, end), part.subarray(offset), width, table);
@@ -118,4 +119,24 @@ function addLane(narrow: Uint8Array, wide: Uint8Array, width: number, table: Int
     view.setInt32(to, view.getInt32(to, true) | four, true);
   }
   for (; to < narrow.length; to++, at += width) narrow[to] |= table[wide[at]];
+}
+
+/** Copies one byte of each wide sample. */
+function copyLane(narrow: Uint8Array, wide: Uint8Array, width: number, offset: number): void {
+  const [to, from] = [viewOf(narrow), viewOf(wide)];
+  let at = 0;
+  if (width === 2) {
+    for (const end = narrow.length - 8 | 0; at < end; at = at + 8 | 0) {
+      const early = evenBytes(from.getBigUint64((at << 1) + offset | 0, true));
+      const late = evenBytes(from.getBigUint64((at << 1) + offset + 8 | 0, true));
+      to.setBigUint64(at, early | late << 32n, true);
+    }
+  }
+  for (; at < narrow.length; at++) narrow[at] = wide[at * width + offset];
+}
+
+function evenBytes(eight: bigint): bigint {
+  const spread = BigInt.asUintN(64, eight & 0x00ff00ff00ff00ffn);
+  const pairs = BigInt.asUintN(64, (spread | spread >> 8n) & 0x0000ffff0000ffffn);
+  return BigInt.asUintN(32, pairs | pairs >> 16n);
 }

@@ -4,8 +4,8 @@ import { type CaptureOptions, samplesOnFallingEdge } from "../options.ts";
 import type { Role } from "../waveform.ts";
 import { PIECE_SAMPLES } from "./pieces.ts";
 
-/** Multiplies a byte's mask out over the four samples of a 32-bit word. */
-export const FOUR_SAMPLES = 0x01010101;
+/** Multiplies a byte's mask out over a 32-bit word. Exported, it would be loaded at each use. */
+const FOUR_SAMPLES = 0x01010101;
 /** With room to spare: a word takes 8 clocks, and a clock 2 samples. */
 export const MAX_WORDS = PIECE_SAMPLES / 8;
 
@@ -26,6 +26,11 @@ for (let edges = 1; edges < 256; edges++) {
     for (let edge = 0; edge < places.length; edge++) bits = bits << 1 | levels >> places[edge] & 1;
     BITS_AT_EDGES[edges << 8 | levels] = bits << 3 | places.length;
   }
+}
+
+/** The same byte in each of the four samples of a 32-bit word. */
+export function fourOf(sample: number): number {
+  return Math.imul(sample, FOUR_SAMPLES);
 }
 
 /** Each line's bit in a one-byte sample, or 0 for a line that is absent. */
@@ -90,7 +95,8 @@ export class Shifter {
    * one of the `watched` lines moves, or D/C does inside a word. Gives the sample at which it stopped.
    */
   scan(fours: Int32Array, from: number, watched: number, isSelected: boolean): number {
-    const { full, words, firstAts, lastAts, lines } = this;
+    const { words, firstAts, lastAts, lines } = this;
+    const full = this.full | 0;
     let steady = Math.imul(this.level, FOUR_SAMPLES);
     const stops = Math.imul(watched, FOUR_SAMPLES);
     const stopsAndDc = Math.imul(watched | lines.dc, FOUR_SAMPLES);
@@ -153,16 +159,13 @@ function gather(early: number, late: number, bit: number): number {
 
 /** Whether a group's `moves` all come after its first `bitsLeft` edges, and by the next one. */
 function areBetweenWords(moves: number, edges: number, bitsLeft: number): boolean {
-  let later = edges;
-  let last = 0;
-  for (let bit = 0; bit < bitsLeft; bit++) {
-    if (later === 0) return false;
-    last = later & -later;
-    later ^= last;
-  }
-  const upToNext = ((later & -later) << 1) - 1;
-  const upToLast = last === 0 ? 0 : (last << 1) - 1;
-  return (moves & ~(upToNext ^ upToLast)) === 0;
+  const beforeFirst = ~moves & moves - 1;
+  const beforeLast = 0x7fffffff >> Math.clz32(moves);
+  return countOf(edges & beforeFirst) === bitsLeft && countOf(edges & beforeLast) === bitsLeft;
+}
+
+function countOf(edges: number): number {
+  return BITS_AT_EDGES[edges << 8] & 7;
 }
 
 /** Skips an idle stretch, 16 samples at a time. */

@@ -5,7 +5,7 @@ import type { SpikyLine } from "../../bus/events.ts";
 import type { Waveform } from "../waveform.ts";
 import { edgesFrom, isSamplingEdge, usualPeriod } from "./clock_shape.ts";
 import { MARGIN, type Piece, tickAt } from "./pieces.ts";
-import { FOUR_SAMPLES, type Lines } from "./shifter.ts";
+import { fourOf, type Lines } from "./shifter.ts";
 
 /** The controller's own filter ignores a shorter pulse on RESET. */
 export const SHORTEST_RESET_NS = 5 * NS_PER_US;
@@ -16,6 +16,9 @@ const NEIGHBOURS = 20;
 /** A port's clock has pulses of one sample only if its period has no more samples than this. */
 const COARSE_PERIOD = 5;
 const LINES: readonly SpikyLine[] = ["sck", "mosi", "cs", "dc", "rst"];
+
+/** By a sample: eight of it. */
+const EIGHT_OF = new BigUint64Array(Uint8Array.from({ length: 8 * 256 }, (_, at) => at >> 3).buffer);
 
 export interface Spike {
   readonly line: SpikyLine;
@@ -57,11 +60,12 @@ export class SpikeFilter {
   #scanSamples(all: number): void {
     const { samples, from, to } = this.#piece;
     const fours = new Int32Array(samples.buffer, 0, samples.length >> 2);
-    const clock = Math.imul(this.lines.sck, FOUR_SAMPLES);
-    let watched = Math.imul(all, FOUR_SAMPLES);
+    const eights = new BigUint64Array(samples.buffer, 0, samples.length >> 3);
+    const clock = fourOf(this.lines.sck);
+    let watched = fourOf(all);
     const end = Math.min(to >> 2, fours.length - 1);
     for (let index = Math.max(1, from >> 2); index < end; index++) {
-      index = nextPulse(fours, index, end, watched, clock & ~watched);
+      index = nextPulse(fours, eights, index, end, watched, clock & ~watched);
       if (index === end) break;
       const lines = isAmidRest(fours[index - 1], fours[index + 1], clock) ? all : watched & all;
       for (let at = 4 * index; at < 4 * index + 4; at++) this.#consider(at, lines);
@@ -89,7 +93,9 @@ export class SpikeFilter {
   #consider(at: number, watched: number): void {
     const { samples } = this.#piece;
     const pulses = (samples[at] ^ samples[at - 1]) & (samples[at] ^ samples[at + 1]) & watched;
-    if (pulses === 0) return;
+    const clockMoved = (samples[at] ^ samples[at - 1]) & this.lines.sck;
+    // Between the clock's edges, MOSI may do as it likes.
+    if ((clockMoved ? pulses : pulses & ~this.lines.mosi) === 0) return;
     for (const line of LINES) {
       const mask = this.lines[line];
       const spike = pulses & mask ? this.#spikeOf(line, at) : undefined;
@@ -188,51 +194,47 @@ export class SpikeFilter {
 /** The next four samples with a one-sample pulse on a `watched` line, or a `lone` one amid quiet. */
 function nextPulse(
   fours: Int32Array,
+  eights: BigUint64Array,
   from: number,
   end: number,
   watched: number,
   lone: number,
 ): number {
   for (let index = from; index < end; index = index + 1 | 0) {
-    if (lone === 0) index = skipCalm(fours, index, end, watched);
+    if (lone === 0 && (index & 7) === 0) index = skipCalm(eights, index >> 1, end >> 1, watched) << 1;
     const before = fours[index - 1 | 0];
     const four = fours[index];
     const after = fours[index + 1 | 0];
-    const pulses = movesIn(four, before) & (four ^ (four >>> 8 | after << 24));
+    const pulses = (four ^ (four << 8 | before >>> 24)) & (four ^ (four >>> 8 | after << 24));
     if ((pulses & watched) !== 0) return index;
     if ((pulses & lone) !== 0 && isAmidRest(before, after, lone)) return index;
   }
   return end;
 }
 
-/** Skips 16 samples at a time while no `watched` line moves twice running. It stops short of `end`. */
-function skipCalm(fours: Int32Array, from: number, end: number, watched: number): number {
+/**
+ * Skips 32 samples at a time while no `watched` line has a one-sample pulse. It stops short of `end`.
+ * V8 keeps a BigInt in a register as long as the result is cut to 64 bits.
+ */
+function skipCalm(eights: BigUint64Array, from: number, end: number, watched: number): number {
+  const lines = EIGHT_OF[watched & 0xff];
   let index = from;
-  let four = fours[index];
-  let moves = movesIn(four, fours[index - 1 | 0]);
-  if ((moves & moves << 8 & watched) !== 0) return index;
   for (const last = end - 4 | 0; index < last; index = index + 4 | 0) {
-    const a = fours[index + 1 | 0];
-    const b = fours[index + 2 | 0];
-    const c = fours[index + 3 | 0];
-    const d = fours[index + 4 | 0];
-    const [inA, inB, inC, inD] = [movesIn(a, four), movesIn(b, a), movesIn(c, b), movesIn(d, c)];
-    const twice = inA & earlier(inA, moves) | inB & earlier(inB, inA) | inC & earlier(inC, inB) |
-      inD & earlier(inD, inC);
-    if ((twice & watched) !== 0) break;
-    four = d;
-    moves = inD;
+    const a = eights[index], b = eights[index + 1 | 0];
+    const c = eights[index + 2 | 0], d = eights[index + 3 | 0];
+    const pulses = pulsesIn(eights[index - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
+      pulsesIn(c, d, eights[index + 4 | 0]);
+    if (BigInt.asUintN(64, pulses & lines) !== 0n) break;
   }
   return index;
 }
 
-/** Four samples, each replaced by the one before it. */
-function earlier(four: number, before: number): number {
-  return four << 8 | before >>> 24;
-}
-
-function movesIn(four: number, before: number): number {
-  return four ^ earlier(four, before);
+/** In each of eight samples, the lines that differ from both of its neighbours. */
+function pulsesIn(before: bigint, eight: bigint, after: bigint): bigint {
+  return BigInt.asUintN(
+    64,
+    (eight ^ (eight << 8n | before >> 56n)) & (eight ^ (eight >> 8n | after << 56n)),
+  );
 }
 
 /** Whether a line keeps one level through the four samples before, and the four after. */

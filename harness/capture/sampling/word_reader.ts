@@ -3,7 +3,11 @@
 import { replyBits } from "../../panel/command_kinds.ts";
 import type { Piece } from "./pieces.ts";
 import type { Lines, Shifter } from "./shifter.ts";
-import { DATA_BIT, type WordQueue } from "./word_queue.ts";
+import * as wordQueue from "./word_queue.ts";
+import type { WordQueue } from "./word_queue.ts";
+
+// V8 folds a local constant into a hot loop, but loads an imported one each time round.
+const { DATA_BIT } = wordQueue;
 
 export interface WordFormat {
   readonly wordBits: number;
