@@ -112,14 +112,22 @@ export class Archive {
     for (const unpacking of ahead) yield await this.#bytesOf(unpacking);
   }
 
-  /** Like `read`, but frees each chunk when the next is asked for, sooner than the collector would. */
-  async *lend(names: readonly string[]): AsyncGenerator<Uint8Array> {
+  /**
+   * Like `read`, from byte `start` on. It frees each chunk when the next is asked for, sooner than
+   * the collector would.
+   */
+  async *lend(names: readonly string[], start: number): AsyncGenerator<Uint8Array> {
+    let first = 0;
+    for (; first < names.length && start >= this.sizeOf([names[first]]); first++) {
+      start -= this.sizeOf([names[first]]);
+    }
     let lent: Uint8Array | undefined;
-    for await (const chunk of this.read(names)) {
+    for await (const chunk of this.read(names.slice(first))) {
       const { buffer } = lent ?? chunk;
       const isSpent = buffer !== chunk.buffer && lent!.length > STREAM_CHUNK_BYTES;
       if (isSpent) (buffer as ArrayBuffer).transfer(0);
-      yield lent = chunk;
+      yield (lent = chunk).subarray(start);
+      start = Math.max(0, start - chunk.length);
     }
   }
 
@@ -183,6 +191,8 @@ export class Archive {
         size += chunk.length;
         if (size > entry.uncompressedSize) break;
         crc = crc32(chunk, crc);
+        // A reader that has had the last chunk may never ask again.
+        if (size === entry.uncompressedSize && crc !== entry.crc32! >>> 0) break;
         // The hot loops stay fast if they see one class of array, and never a `Buffer`.
         yield new Uint8Array(chunk.buffer, chunk.byteOffset, chunk.length);
       }

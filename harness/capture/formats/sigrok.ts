@@ -24,6 +24,6 @@ export async function openSigrok(archive: Archive, options: CaptureOptions): Pro
     width,
     sampleHz: parseRate(name, settings.get("samplerate")) ?? options.sampleHz,
     size: archive.sizeOf(members),
-    chunks: () => archive.lend(members),
+    chunks: (start) => archive.lend(members, start),
   });
 }

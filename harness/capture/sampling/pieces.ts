@@ -70,7 +70,9 @@ export class PieceCutter {
     const [narrow, width, start] = [this.#samples, this.#width, this.#length];
     const end = this.#length += part.length / width;
     if (width === 1) return narrow.set(part, start);
-    if (this.#lanes.length === 1) return copyLane(narrow.subarray(start, end), part, width, this.#lanes[0].offset);
+    if (this.#lanes.length === 1) {
+      return copyLane(narrow.subarray(start, end), part, width, this.#lanes[0].offset);
+    }
     narrow.fill(0, start, end);
     for (const { offset, table } of this.#lanes) {
       addLane(narrow.subarray(start, end), part.subarray(offset), width, table);

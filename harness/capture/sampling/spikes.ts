@@ -18,7 +18,9 @@ const COARSE_PERIOD = 5;
 const LINES: readonly SpikyLine[] = ["sck", "mosi", "cs", "dc", "rst"];
 
 /** By a sample: eight of it. */
-const EIGHT_OF = new BigUint64Array(Uint8Array.from({ length: 8 * 256 }, (_, at) => at >> 3).buffer);
+const EIGHT_OF = new BigUint64Array(
+  Uint8Array.from({ length: 8 * 256 }, (_, at) => at >> 3).buffer,
+);
 
 export interface Spike {
   readonly line: SpikyLine;
@@ -201,7 +203,9 @@ function nextPulse(
   lone: number,
 ): number {
   for (let index = from; index < end; index = index + 1 | 0) {
-    if (lone === 0 && (index & 7) === 0) index = skipCalm(eights, index >> 1, end >> 1, watched) << 1;
+    if (lone === 0 && (index & 7) === 0) {
+      index = skipCalm(eights, index >> 1, end >> 1, watched) << 1;
+    }
     const before = fours[index - 1 | 0];
     const four = fours[index];
     const after = fours[index + 1 | 0];
