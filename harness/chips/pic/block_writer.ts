@@ -59,6 +59,7 @@ export class BlockWriter {
   #effects = 0;
   /** And of those that read a register. */
   #readings = 0;
+  #cyclesAtReading = 0;
   /** The latest branch that is in no finished loop, and the place that it leads to. */
   #branch: { line: number; condition: string; place: Place } | undefined;
   readonly #lines: string[] = [];
@@ -181,7 +182,10 @@ export class BlockWriter {
   ): void {
     this.emit(from?.locate ?? "");
     if (from) this.#lines.push(`v = ${from.read(from === to ? 0 : mask)};`);
-    if (from?.isRegister) this.#readings++;
+    if (from?.isRegister) {
+      this.#readings++;
+      this.#cyclesAtReading = this.#cycles;
+    }
     if (to !== from) this.emit(to?.locate ?? "");
     this.spend(1);
     if (operation.result !== "v") this.emit(`v = ${operation.result};`);
@@ -251,7 +255,8 @@ export class BlockWriter {
     const onlyPolls = this.setting.skipsLoops && head.effects === this.#effects &&
       this.#readings - head.readings <= 1;
     lines[head.line] = `for (;;) { ${onlyPolls ? "t.beginPoll(); " : ""}${lines[head.line]}`;
-    if (onlyPolls) this.emit(`t.skipPolls(${this.#cycles - head.cycles});`);
+    const readCycles = Math.max(0, this.#cyclesAtReading - head.cycles);
+    if (onlyPolls) this.emit(`t.skipPolls(${this.#cycles - head.cycles}, ${readCycles});`);
     else this.emit(`c.lastLoop = ${pc}; if (c.loopProbe === ${pc}) return ${pc};`);
     this.emit("}");
     for (const [key, { line }] of this.#marks) if (line > head.line) this.#marks.delete(key);

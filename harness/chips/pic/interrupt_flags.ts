@@ -129,7 +129,7 @@ export class FlagRegister {
   }
 
   schedule(bit: number, cycle: number): void {
-    this.catchUp();
+    if (this.due !== 0) this.catchUp();
     const wasDue = this.due >> bit & 1;
     this.#dueCycles[bit] = cycle;
     this.due = cycle === Infinity ? this.due & ~(1 << bit) : this.due | 1 << bit;
@@ -146,8 +146,9 @@ export class FlagRegister {
   read(mask: number): number {
     if (mask !== 0xff) this.onPolled.call(mask);
     if (this.due !== 0) {
-      this.catchUp();
-      this.timeline.changesAt(this.#firstDueCycle);
+      const { timeline } = this;
+      if (this.#firstDueCycle <= timeline.now) this.raise(this.#takeDue(timeline.now));
+      if (this.due !== 0) timeline.changesAt(this.#firstDueCycle);
     }
     return this.value;
   }

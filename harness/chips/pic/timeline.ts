@@ -158,9 +158,13 @@ export class Timeline {
     this.#pollSteadyUntil = this.#sliceEnd;
   }
 
-  /** Ends that turn, and passes those that would read the same. The slice's last is really run. */
-  skipPolls(turnCycles: number): void {
-    const spare = Math.min(this.#pollSteadyUntil - this.now, this.left - turnCycles) | 0;
+  /**
+   * Ends that turn, and passes those that would read the same. Each reads `readCycles` after it
+   * begins. The slice's last is really run.
+   */
+  skipPolls(turnCycles: number, readCycles: number): void {
+    const steadyCycles = this.#pollSteadyUntil - this.now - readCycles + turnCycles - 1;
+    const spare = Math.min(steadyCycles, this.left - turnCycles) | 0;
     if (spare >= turnCycles) this.left -= spare - spare % turnCycles;
   }
 
