@@ -171,7 +171,8 @@ export abstract class Core implements LoopingCore {
   }
 
   pop(): number {
-    if (this.depth > 0) return this.stack[this.depth--];
+    // The firmware may have rewritten it, to lie beyond flash.
+    if (this.depth > 0) return Math.min(this.stack[this.depth--], this.shape.codeWords);
     this.host.fault("stack", "it returned with nothing on the hardware stack");
     return this.pc;
   }

@@ -100,11 +100,6 @@ export class Pic18Core extends Core {
     this.context = this.shadows[2];
   }
 
-  /** A return address may have been rewritten to lie beyond flash. */
-  override pop(): number {
-    return Math.min(super.pop(), this.flash.length);
-  }
-
   // Each of these three sets flags, and gives the result.
 
   setZN(result: number): number {
