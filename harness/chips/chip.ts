@@ -122,8 +122,8 @@ export interface Chip {
   readonly pc: number;
   /** Nothing can move it again: it sleeps or jumps to itself, and no interrupt is enabled. */
   readonly hasHalted: boolean;
-  /** Until it has, what RAM held at power-on has made no difference. */
-  readonly hasReadUnsetRam: boolean;
+  /** The bytes of RAM that it has read before writing them. No others can have swayed it. */
+  readonly unsetReads: readonly number[];
   /**
    * Runs whole instructions until `nowNs` reaches `untilNs`, which is finite, or until `pause` or a
    * fault. Sleep and skipped loops stop there too. How a run is cut up must change nothing.

@@ -162,7 +162,8 @@ export class Runner implements AsyncDisposable {
     this.#bytes += batch.bytes.length;
     this.hasOpened ||= this.#bytes > MAX_OPENING_BYTES || drawsOrMarks(batch);
     if (this.plan.run.stop?.frames && this.hasOpened) await this.#screen.open(this.header, batch);
-    return this.#conclude(batch, stops);
+    const kept = this.#conclude(batch, stops);
+    return this.hasEnded && !this.#crash && source.close ? await source.close(kept) : kept;
   }
 
   /**

@@ -61,4 +61,6 @@ export interface StartedSource extends AsyncDisposable {
   finishPicture?(): void | Promise<void>;
   /** The traffic since the last call. It need only last until the next call on the source. */
   take(): Batch;
+  /** The run is over, and did not crash. Gives its last batch, with anything that only now shows. */
+  close?(last: Batch): Promise<Batch>;
 }

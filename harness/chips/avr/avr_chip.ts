@@ -100,8 +100,8 @@ export class AvrChip implements Chip {
     return this.#core.isStill && !this.#cpu.hasEnabledInterrupt && !this.#watchdog.enabled;
   }
 
-  get hasReadUnsetRam(): boolean {
-    return this.#cpu.unset.wasRead;
+  get unsetReads(): readonly number[] {
+    return this.#cpu.unset.reads;
   }
 
   run(untilNs: number): void {

@@ -139,9 +139,8 @@ export class BlockWriter {
 
   /** Plain memory. Only a byte that is still unset as the block is written costs a check. */
   ram(address: number): Operand {
-    const { unset } = this.setting;
     const plain = memory(address);
-    if (unset.wasRead || unset.bits[address] === 0) return plain;
+    if (this.setting.unset.bits[address] === 0) return plain;
     const write = (mask: number): string =>
       `m[${address}] = v; c.unset.bits[${address}] &= ${~mask & 0xff};`;
     return {

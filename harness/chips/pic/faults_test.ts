@@ -122,5 +122,5 @@ test("a read of RAM that was never written is noticed", async () => {
       [pic18("lfsr 1, 0x100 | movf POSTDEC1, w | movf FSR1L, w"), false],
       [pic18("lfsr 1, 0x100 | clrf INDF1 | movff 0x100, 0x200 | movff 0x200, LATC"), false],
     ]
-  ) assert.equal(run(await started).chip.hasReadUnsetRam, isNoticed);
+  ) assert.equal(run(await started).chip.unsetReads.length > 0, isNoticed);
 });

@@ -92,8 +92,8 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
       !this.#peripherals.watchdog.isRunning;
   }
 
-  get hasReadUnsetRam(): boolean {
-    return this.core.unset.wasRead;
+  get unsetReads(): readonly number[] {
+    return this.core.unset.reads;
   }
 
   run(untilNs: number): void {

@@ -155,15 +155,15 @@ export class BootRom {
     return fits ? memory.subarray(offset, offset + count) : undefined;
   }
 
-  #unsetAt(address: number, count: number): Uint8Array {
-    return this.bus.unset.bits.subarray(address - RAM_START, address - RAM_START + count);
+  #noteWritten(address: number, count: number): void {
+    this.bus.unset.bits.fill(0, address - RAM_START, address - RAM_START + count);
   }
 
   #fill(address: number, byte: number, count: number): number {
     const target = address >= RAM_START ? this.#memoryAt(address, count) : undefined;
     if (target) {
       target.fill(byte);
-      this.#unsetAt(address, count).fill(0);
+      this.#noteWritten(address, count);
     } else this.#writeEach(address, count, () => byte);
     return this.bus.changing(20 + Math.ceil(count * 0.5));
   }
@@ -173,8 +173,8 @@ export class BootRom {
     const source = this.#memoryAt(from, count);
     if (target && source) {
       target.set(source);
-      if (from < RAM_START) this.#unsetAt(address, count).fill(0);
-      else this.#unsetAt(address, count).set(this.#unsetAt(from, count));
+      if (from >= RAM_START) this.bus.unset.readRange(from - RAM_START, count);
+      this.#noteWritten(address, count);
     } else this.#writeEach(address, count, (index) => this.bus.readUint8(from + index));
     // Only blocks that are aligned alike can be moved in words.
     return this.bus.changing(20 + Math.ceil(count * ((address ^ from) & 3 ? 7 : 0.85)));

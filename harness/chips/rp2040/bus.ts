@@ -47,7 +47,7 @@ export class Bus extends RP2040 {
   journal: Map<number, number> | undefined = undefined;
   skipsPolling = false;
   readonly ramWords: Int32Array = new Int32Array(this.sram.buffer);
-  readonly unset: UnsetRam = new UnsetRam(RAM_BYTES);
+  readonly unset: UnsetRam = new UnsetRam(RAM_BYTES, RAM_START);
   readonly #unsetWords = new Int32Array(this.unset.bits.buffer);
   readonly #unsetHalves = new Uint16Array(this.unset.bits.buffer);
   readonly #ramHalves = new Uint16Array(this.sram.buffer);
@@ -113,7 +113,7 @@ export class Bus extends RP2040 {
     const inRam = (address - RAM_START) >>> 0;
     if ((address & 3) !== 0) return this.#misaligned(address);
     if (inRam < RAM_BYTES) {
-      if (this.#unsetWords[inRam >> 2] !== 0) this.unset.wasRead = true;
+      if (this.#unsetWords[inRam >> 2] !== 0) this.unset.readRange(inRam, 4);
       return this.ramWords[inRam >> 2] >>> 0;
     }
     if (address >>> 26 === FLASH_START >>> 26) {
@@ -127,7 +127,7 @@ export class Bus extends RP2040 {
     if ((address & 1) !== 0) return this.#misaligned(address);
     const inRam = (address - RAM_START) >>> 0;
     if (inRam < RAM_BYTES) {
-      if (this.#unsetHalves[inRam >> 1] !== 0) this.unset.wasRead = true;
+      if (this.#unsetHalves[inRam >> 1] !== 0) this.unset.readRange(inRam, 2);
       return this.#ramHalves[inRam >> 1];
     }
     return this.#readElsewhere(address & ~3) >>> 8 * (address & 2) & 0xffff;

@@ -87,8 +87,8 @@ export class Rp2040Chip implements Chip {
       !interruptsUpdated && this.#core.isStill;
   }
 
-  get hasReadUnsetRam(): boolean {
-    return this.#bus.unset.wasRead;
+  get unsetReads(): readonly number[] {
+    return this.#bus.unset.reads;
   }
 
   run(untilNs: number): void {

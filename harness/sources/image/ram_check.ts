@@ -14,16 +14,14 @@ import type { Rerun } from "./rerun.ts";
 /** The run that is kept starts with zeros, so this differs from it in every bit. */
 const OTHER_FILL = 0xff;
 /** One run may lag the other by this long, since RAM may sway a wait without harm. */
-const MAX_LAG_NS = NS_PER_S;
+export const MAX_LAG_NS = NS_PER_S;
 /** A picture is looked at as each command ends, and once the bus has paused for this long. */
 const PAUSE_NS = 5 * NS_PER_MS;
 const HASH_BYTES = 8;
 /** Enough of a run to recognise its display by. */
 const OPENING_NS = 3 * NS_PER_S;
-/** The byte at fault is looked for only this early in a run, since that takes a dozen more. */
+/** Among several, the byte at fault is looked for only this early, since that takes more runs. */
 const SEARCH_NS = 5 * NS_PER_S;
-/** A chip with more RAM than this is slower to emulate, and is searched for less long. */
-const SMALL_RAM_BYTES = 1 << 14;
 
 export interface RamDependence {
   /** How many bytes the run had sent when its picture differed. */
@@ -39,8 +37,12 @@ class StreamPair {
   #isSecondAhead = false;
   #agreedNs = 0;
 
-  /** Gives whether they differ. With `isEnd`, nothing more will come. */
-  differs(ours: Uint8Array[], theirs: Uint8Array[], nowNs: number, isEnd: boolean): boolean {
+  /** Those that one has, and the other has yet to match. */
+  get aheadBytes(): number {
+    return this.#ahead.length;
+  }
+
+  differs(ours: Uint8Array[], theirs: Uint8Array[], nowNs: number): boolean {
     (this.#isSecondAhead ? theirs : ours).unshift(this.#ahead);
     const [first, second] = [joinBytes(ours), joinBytes(theirs)];
     const shared = Math.min(first.length, second.length);
@@ -50,8 +52,7 @@ class StreamPair {
     this.#isSecondAhead = second.length > shared;
     this.#ahead = (this.#isSecondAhead ? second : first).slice(shared);
     if (shared > 0 || this.#ahead.length === 0) this.#agreedNs = nowNs;
-    return same < shared || nowNs - this.#agreedNs > MAX_LAG_NS ||
-      (isEnd && this.#ahead.length > 0);
+    return same < shared || nowNs - this.#agreedNs > MAX_LAG_NS;
   }
 }
 
@@ -94,45 +95,63 @@ class PictureRun {
  * something unset that never shows, such as black over black, so from then on it compares pictures.
  */
 export class RamCheck {
-  readonly #addresses = new Set<number>();
   readonly #twin: Rerun;
   #streams = new StreamPair();
-  #pictures: { setup: Setup; ours: PictureRun; theirs: PictureRun; dropped: number } | undefined;
+  #pictures: { setup: Setup; ours: PictureRun; theirs: PictureRun; same: number } | undefined;
   #sentBytes: number;
 
   /** Up to `start` the run had read no unset RAM, and so the two cannot differ. */
   constructor(
     private readonly header: BusHeader,
     private readonly rerun: (options?: CircuitOptions) => Rerun,
+    private readonly unsetReads: readonly number[],
     start: { readonly timeNs: number; readonly sentBytes: number },
   ) {
-    this.#twin = rerun({ ramAtPowerOn: (address) => (this.#addresses.add(address), OTHER_FILL) });
+    this.#twin = rerun({ ramAtPowerOn: () => OTHER_FILL });
     this.#twin.skipTo(start.timeNs);
     this.#sentBytes = start.sentBytes;
   }
 
   /** Takes what the run has sent since the last call. After a finding, call it no more. */
-  async follow(batch: Batch, runNs: number, isEnd: boolean): Promise<RamDependence | undefined> {
-    // A run that has halted is given up at once, but the other may have more to draw.
-    const nowNs = isEnd ? runNs + MAX_LAG_NS : runNs;
-    this.#sentBytes += batch.bytes.length;
+  async follow(bytes: Uint8Array, nowNs: number): Promise<RamDependence | undefined> {
+    this.#sentBytes += bytes.length;
     if (!this.#pictures) {
       const theirs = [...this.#twin.batchesUntil(nowNs).map(({ bytes }) => bytes.slice())];
-      if (!this.#streams.differs([batch.bytes], theirs, nowNs, isEnd)) return undefined;
+      if (!this.#streams.differs([bytes], theirs, nowNs)) return undefined;
+    }
+    return await this.#picturesDiffer(nowNs) ? this.#dependence(nowNs) : undefined;
+  }
+
+  /** The run is over. Whatever one has shown by now, the other must show soon after. */
+  async end(nowNs: number): Promise<RamDependence | undefined> {
+    const found = await this.follow(new Uint8Array(), nowNs);
+    if (found || this.#streams.aheadBytes === 0) return found;
+    if (await this.#picturesDiffer(nowNs)) return this.#dependence(nowNs);
+    const owedBytes = this.#streams.sameBytes + this.#streams.aheadBytes;
+    await this.#picturesDiffer(nowNs + MAX_LAG_NS);
+    return this.#streams.sameBytes < owedBytes ? this.#dependence(nowNs) : undefined;
+  }
+
+  async #picturesDiffer(nowNs: number): Promise<boolean> {
+    if (!this.#pictures) {
       const setup = await this.#setup(nowNs);
       const other = this.rerun({ ramAtPowerOn: () => OTHER_FILL });
       const ours = new PictureRun(this.rerun(), setup);
-      this.#pictures = { setup, ours, theirs: new PictureRun(other, setup), dropped: 0 };
+      this.#pictures = { setup, ours, theirs: new PictureRun(other, setup), same: 0 };
       this.#streams = new StreamPair();
     }
-    const { setup, ours, theirs, dropped } = this.#pictures;
-    const differs = this.#streams.differs(ours.until(nowNs), theirs.until(nowNs), nowNs, isEnd);
-    const samePictures = this.#pictures.dropped = Math.floor(this.#streams.sameBytes / HASH_BYTES);
-    ours.sentBytes.splice(0, samePictures - dropped);
+    const { ours, theirs, same } = this.#pictures;
+    const differs = this.#streams.differs(ours.until(nowNs), theirs.until(nowNs), nowNs);
+    this.#pictures.same = Math.floor(this.#streams.sameBytes / HASH_BYTES);
+    ours.sentBytes.splice(0, this.#pictures.same - same);
     theirs.sentBytes.length = 0;
-    if (!differs) return undefined;
+    return differs;
+  }
+
+  #dependence(nowNs: number): RamDependence {
+    const { setup, ours, same } = this.#pictures!;
     const sentBytes = ours.sentBytes[0] ?? this.#sentBytes;
-    return { sentBytes, address: this.#findAddress(setup, samePictures + 1, nowNs) };
+    return { sentBytes, address: this.#findAddress(setup, same + 1, nowNs) };
   }
 
   async #setup(nowNs: number): Promise<Setup> {
@@ -141,8 +160,9 @@ export class RamCheck {
   }
 
   #findAddress(setup: Setup, pictures: number, untilNs: number): number | undefined {
-    let suspects = [...this.#addresses];
-    if (untilNs > SEARCH_NS * Math.min(1, SMALL_RAM_BYTES / suspects.length)) return undefined;
+    let suspects = [...this.unsetReads];
+    if (suspects.length === 1) return suspects[0];
+    if (untilNs > SEARCH_NS) return undefined;
     const digestWith = (addresses: readonly number[]): number => {
       const filled = new Set(addresses);
       const rerun = this.rerun({ ramAtPowerOn: (at) => filled.has(at) ? OTHER_FILL : 0 });

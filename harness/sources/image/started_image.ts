@@ -16,7 +16,7 @@ import { DisplayInput } from "./display_input.ts";
 import { HangWatch } from "./hang_watch.ts";
 import { ImageCode } from "./image_code.ts";
 import type { FoundPins } from "./pin_search.ts";
-import { RamCheck, type RamDependence } from "./ram_check.ts";
+import { MAX_LAG_NS, RamCheck, type RamDependence } from "./ram_check.ts";
 import { type Move, Rerun } from "./rerun.ts";
 
 export interface ImageSetup {
@@ -51,7 +51,8 @@ export class StartedImage implements StartedSource {
   #horizon: Horizon | undefined;
   #isInTick = false;
   #sliceEndNs = SLICE_NS;
-  #taken = { timeNs: 0, sentBytes: 0 };
+  #batchStart = { timeNs: 0, sentBytes: 0 };
+  #batchEnd = this.#batchStart;
   /** The traffic of the last step. */
   #batch: Batch | undefined;
 
@@ -138,6 +139,12 @@ export class StartedImage implements StartedSource {
     return batch;
   }
 
+  async close(last: Batch): Promise<Batch> {
+    // A run that has halted is given up at once, but with other RAM it may have more to draw.
+    const endNs = this.nowNs + (this.#circuit.chip.hasHalted ? MAX_LAG_NS : 0);
+    return await this.#withFinding(last, await this.#ramCheck?.end(endNs));
+  }
+
   [Symbol.asyncDispose](): Promise<void> {
     return Promise.resolve();
   }
@@ -156,20 +163,23 @@ export class StartedImage implements StartedSource {
     bus.advanceTo(this.nowNs);
     const batch = this.#batch = bus.take();
     await this.#resetCheck?.next();
-    const start = this.#taken;
-    this.#taken = { timeNs: this.nowNs, sentBytes: start.sentBytes + batch.bytes.length };
-    if (!this.#checksRam || !chip.hasReadUnsetRam) return;
-    this.#ramCheck ??= new RamCheck(this.header, (options) => this.#rerun(options), start);
-    const dependence = await this.#ramCheck.follow(
+    const start = this.#batchStart = this.#batchEnd;
+    this.#batchEnd = { timeNs: this.nowNs, sentBytes: start.sentBytes + batch.bytes.length };
+    if (!this.#checksRam || chip.unsetReads.length === 0) return;
+    const rerun = (options?: CircuitOptions): Rerun => this.#rerun(options);
+    this.#ramCheck ??= new RamCheck(this.header, rerun, chip.unsetReads, start);
+    this.#batch = await this.#withFinding(
       batch,
-      this.nowNs,
-      this.hasEnded && chip.hasHalted,
+      await this.#ramCheck.follow(batch.bytes, this.nowNs),
     );
-    if (!dependence) return;
-    this.#checksRam = false;
+  }
+
+  async #withFinding(batch: Batch, dependence: RamDependence | undefined): Promise<Batch> {
+    if (!dependence) return batch;
+    [this.#checksRam, this.#ramCheck] = [false, undefined];
     const text = describeDependence(dependence, await this.setup.symbols());
-    const at = dependence.sentBytes - start.sentBytes - 1;
-    this.#batch = withEvent(batch, at, { kind: "uninitialised-ram", text }, this.nowNs);
+    const at = dependence.sentBytes - this.#batchStart.sentBytes - 1;
+    return withEvent(batch, at, { kind: "uninitialised-ram", text }, this.nowNs);
   }
 
   #beginTick(): void {
