@@ -53,7 +53,7 @@ const loaded = new Map<string, Promise<LoadedSource>>();
 function codeOf({ paths, spec }: Target, key: string): Promise<LoadedSource> {
   return loaded.getOrInsertComputed(
     `${key} ${paths.root}`,
-    () => loadCode(paths, spec, { picturesOnly: true }),
+    () => loadCode(paths, spec),
   );
 }
 
@@ -128,7 +128,8 @@ function trial(target: KeyedTarget, run: RunSpec, twice: boolean): Promise<Failu
       ticks,
       usualFrames,
     });
-    const how = twice && await against(target, ["hash", "label", "bytes", "endNs"]);
+    const mayDiffer = twice && !(await codeOf(target, key)).isRepeatable;
+    const how = mayDiffer && await against(target, ["hash", "label", "bytes", "endNs"]);
     const unrepeatable: Failure[] = how
       ? [{ kind: "unrepeatable", message: `two runs of the same input ${how}` }]
       : [];

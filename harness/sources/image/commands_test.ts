@@ -91,3 +91,15 @@ avrTest("a build is given the same date every time", async (project) => {
   });
   assert.equal(new Date(project.read("date") * 1000).toISOString(), "2024-01-01T10:09:36.000Z");
 });
+
+avrTest("hunt finds a picture that depends on unset RAM", async (project) => {
+  project.write("spiglass.json", { controls: { go: { button: "PD2" } } });
+  await compileAvr(
+    project,
+    `uint8_t score __attribute__((section(".noinit")));
+    int main(void) { start(); for (;; _delay_ms(10)) if (!(PIND & 4)) fill(0, 0, 2, 2, score); }`,
+  );
+  await succeeds(project, "record idle --image fw.elf --ticks 30");
+  const text = await succeeds(project, "hunt idle --seed 1 --runs 6 --jobs 1", 1);
+  assert.match(text, /rule:uninitialised-ram.*score/s);
+});
