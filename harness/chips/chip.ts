@@ -91,6 +91,8 @@ export interface Board {
   /** A timer, PWM or NCO now drives the pin at this frequency. 0 is silence. */
   tone(pin: number, hz: number, timeNs: number): void;
   readonly i2c: I2cBus;
+  /** The firmware reads a byte of RAM that it has not written. Once for each data address. */
+  unsetRead(address: number): void;
   /** The instruction at `PowerOn.watchedAddress` is about to run. */
   entered(timeNs: number): void;
   /**
@@ -122,8 +124,6 @@ export interface Chip {
   readonly pc: number;
   /** Nothing can move it again: it sleeps or jumps to itself, and no interrupt is enabled. */
   readonly hasHalted: boolean;
-  /** The bytes of RAM that it has read before writing them. No others can have swayed it. */
-  readonly unsetReads: readonly number[];
   /**
    * Runs whole instructions until `nowNs` reaches `untilNs`, which is finite, or until `pause` or a
    * fault. Sleep and skipped loops stop there too. How a run is cut up must change nothing.

@@ -2,19 +2,17 @@
 
 /** It may take a byte for unset that is not, which only costs a second run. */
 export class UnsetRam {
-  /** The data addresses of the bytes that were read before they were written. */
-  readonly reads: number[] = [];
   /** For each byte, the bits that are still as at power-on. Whatever writes them clears them. */
   readonly bits: Uint8Array;
 
-  constructor(bytes: number, private readonly firstAddress = 0) {
+  constructor(bytes: number, private readonly onRead: (index: number) => void) {
     this.bits = new Uint8Array(bytes);
   }
 
   read(index: number, mask = 0xff): void {
     if ((this.bits[index] & mask) === 0) return;
     this.bits[index] = 0;
-    this.reads.push(this.firstAddress + index);
+    this.onRead(index);
   }
 
   readRange(index: number, count: number): void {

@@ -17,7 +17,8 @@ export interface ElfFile {
 }
 
 const MACHINES: Readonly<Record<number, Architecture>> = { 40: "arm", 83: "avr", 204: "pic16" };
-const NO_BITS = 8;
+/** The type of a section that takes no room in the file. */
+export const NO_BITS = 8;
 
 export async function openElf(name: string, bytes: Uint8Array): Promise<ElfFile> {
   const { buffer, open } = await import("elfinfo");

@@ -3,10 +3,10 @@
 import type { ELFSymbolSection } from "elfinfo";
 import { readInlinedCalls } from "./dwarf/inlining.ts";
 import { readLines } from "./dwarf/lines.ts";
-import type { ElfFile } from "./elf_file.ts";
-import type { Named, SymbolTable } from "./image_symbols.ts";
+import { type ElfFile, NO_BITS } from "./elf_file.ts";
+import type { Named, SymbolTable, Variable } from "./image_symbols.ts";
 import { readStabLines } from "./stabs.ts";
-import { isXc8Scratch, xc8Name } from "./xc8_symbols.ts";
+import { isXc8Scratch, xc8Name, xc8Variable } from "./xc8_symbols.ts";
 
 const SYMBOL_TYPE = { none: 0, variable: 1, function: 2 };
 const EXECUTABLE_SECTION = 4;
@@ -35,7 +35,8 @@ export async function elfSymbols(file: ElfFile): Promise<SymbolTable> {
       ? xc8Name(name)
       : plainName(MANGLED.test(name) ? demangler!.demangle_any(name.split(".")[0]) : name);
   const values = new Map(symbols.map(({ name, value }) => [name, Number(value)]));
-  const [functions, variables]: Named[][] = [[], []];
+  const functions: Named[] = [];
+  const variables: Variable[] = [];
   for (const { name, value, size, type, shndx } of symbols) {
     const isCode = type === SYMBOL_TYPE.function ||
       (type === SYMBOL_TYPE.none && size > 0 && sections[shndx]?.flags & EXECUTABLE_SECTION);
@@ -44,6 +45,12 @@ export async function elfSymbols(file: ElfFile): Promise<SymbolTable> {
       const start = Number(value) - (architecture === "arm" ? Number(value) % 2 : 0);
       const end = size > 0 ? start + size : values.get(`__end_of${name}`) ?? Infinity;
       functions.push({ name: nameOf(name), start, end });
+    } else if (type === SYMBOL_TYPE.variable && isXc8) {
+      // Constants in flash have the same addresses as RAM does.
+      const { type: kind, addr, size: sectionSize } = sections[shndx] ?? {};
+      if (kind === NO_BITS) {
+        variables.push(xc8Variable(name, Number(value), Number(addr) + sectionSize));
+      }
     } else if (type === SYMBOL_TYPE.variable) {
       const start = Number(value) - (architecture === "avr" ? AVR_DATA : 0);
       variables.push({ name: nameOf(name), start, end: start + (size || 1) });

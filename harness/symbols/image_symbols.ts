@@ -11,6 +11,11 @@ export interface Named {
   readonly end: number;
 }
 
+export interface Variable extends Named {
+  /** XC8 gives a function's locals fixed addresses, which other functions use in their turn. */
+  readonly owner?: string;
+}
+
 interface DebugData {
   readonly lines: readonly LineSpan[];
   readonly calls: readonly InlinedCall[];
@@ -19,7 +24,7 @@ interface DebugData {
 /** Its code addresses are the compiler's own, which for a PIC16 count words. */
 export interface SymbolTable {
   readonly functions: readonly Named[];
-  readonly variables: readonly Named[];
+  readonly variables: readonly Variable[];
   /** It is the larger part, and is seldom needed. */
   debugData(): DebugData;
 }
@@ -43,7 +48,7 @@ function spanAt<Span extends Omit<Named, "name">>(
 /** With no table, every place is a bare address. */
 export class ImageSymbols implements Symbols {
   readonly #functions: readonly Named[];
-  readonly #variables: readonly Named[];
+  readonly #variables: readonly Variable[];
   #debugData: DebugData | undefined;
 
   constructor(
@@ -65,9 +70,12 @@ export class ImageSymbols implements Symbols {
     return found && found.start * this.bytesPerAddress;
   }
 
-  /** The variable that holds a byte of RAM. */
-  variableAt(address: number): string | undefined {
-    return spanAt(this.#variables, address)?.name;
+  /** The variable that holds a byte of RAM while these calls are in progress. */
+  variableAt(address: number, calls: readonly CodePlace[]): string | undefined {
+    const live = this.#variables.filter(({ owner }) =>
+      owner === undefined || calls.some((call) => call.function === owner)
+    );
+    return spanAt(live, address)?.name;
   }
 
   placesOf(addresses: readonly number[]): Promise<CodePlace[][]> {

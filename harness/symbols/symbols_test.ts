@@ -81,3 +81,20 @@ Deno.test("XC8's .sym file gives functions and lines, in a PIC16's words", async
     [{ function: "0x0110" }],
   ]);
 });
+
+Deno.test("XC8's variables have no sizes, and share addresses with each other and with flash", async () => {
+  const [flash, ram] = [{ type: 1, addr: 0, size: 0x800 }, { type: 8, addr: 0x20, size: 0x10 }];
+  const symbols = [["draw@x", 0x20, 1], ["move@step", 0x20, 1], ["_font", 0x21, 0], [
+    "_name",
+    0x28,
+    1,
+  ]]
+    .map(([name, value, shndx]) => ({ name, value, shndx, size: 0, type: 1 }));
+  const file = { architecture: "pic16", elf: { sections: [flash, ram, { symbols }] } };
+  const table = new ImageSymbols(await elfSymbols(file), 2);
+  const at = (address, inside) => table.variableAt(address, [{ function: inside }]);
+  assert.deepEqual(
+    [at(0x20, "draw"), at(0x21, "move"), at(0x21, "main"), at(0x2f, "draw"), at(0x30, "draw")],
+    ["x", "step", undefined, "name", undefined],
+  );
+});

@@ -1,11 +1,18 @@
 // Reads the .sym file that XC8 writes beside a .hex file.
 
 import { baseName, type LineSpan } from "./dwarf/lines.ts";
-import type { SymbolTable } from "./image_symbols.ts";
+import type { SymbolTable, Variable } from "./image_symbols.ts";
 
 /** XC8 puts `_` before a name, and `i1_` or `i2_` before its copy for an interrupt. */
 export function xc8Name(symbol: string): string {
   return symbol.replace(/^(i\d)?_/, "");
+}
+
+/** A local's symbol is `function@name`. None has a size, so each reaches to the next. */
+export function xc8Variable(symbol: string, start: number, sectionEnd: number): Variable {
+  const [owner, local] = symbol.split("@");
+  const span = { start, end: sectionEnd };
+  return local ? { name: local, owner, ...span } : { name: xc8Name(symbol), ...span };
 }
 
 /** The assembler file that XC8 makes on its way, whose lines overlap those of the C. */

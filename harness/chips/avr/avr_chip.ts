@@ -100,10 +100,6 @@ export class AvrChip implements Chip {
     return this.#core.isStill && !this.#cpu.hasEnabledInterrupt && !this.#watchdog.enabled;
   }
 
-  get unsetReads(): readonly number[] {
-    return this.#cpu.unset.reads;
-  }
-
   run(untilNs: number): void {
     this.#core.run(untilNs);
   }

@@ -209,8 +209,7 @@ test("an ADC reference inside the chip is named", async () => {
 test("a read of RAM that was never written is noticed, and one of pushed arguments is not", async () => {
   const code = `#include <stdarg.h>
     __attribute__((noinline)) int first(int n, ...) { va_list all; va_start(all, n); return va_arg(all, int); }`;
-  const notices = async (main) =>
-    (await runSnippet(UNO, { code, main })).chip.unsetReads.length > 0;
+  const notices = async (main) => (await runSnippet(UNO, { code, main })).unsetReads.length > 0;
   assert.equal(await notices("show(first(1, 0));"), false);
   assert.equal(await notices("show(*(volatile char *) 0x500);"), true);
 });

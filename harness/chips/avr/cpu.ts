@@ -35,7 +35,7 @@ export class AvrCpu extends CPU {
   readonly evidence: LoopEvidence = new LoopEvidence();
   readonly clock: CycleClock;
   /** POP is not looked at: a compiler pops only what it pushed, or will not use. */
-  readonly unset: UnsetRam = new UnsetRam(this.data.length);
+  readonly unset: UnsetRam = new UnsetRam(this.data.length, (at) => this.board.unsetRead(at));
   /** The run loop checks nothing until this cycle. Whatever needs it sooner lowers it. */
   attentionCycle = 0;
   skipsLoops = false;

@@ -143,8 +143,9 @@ export class BlockWriter {
     if (this.setting.unset.bits[address] === 0) return plain;
     const write = (mask: number): string =>
       `m[${address}] = v; c.unset.bits[${address}] &= ${~mask & 0xff};`;
+    const place = `c.pc = ${this.pc}`;
     return {
-      read: (mask) => `(c.unset.read(${address}, ${mask || 0xff}), m[${address}])`,
+      read: (mask) => `(${place}, c.unset.read(${address}, ${mask || 0xff}), m[${address}])`,
       write: () => write(0xff),
       overwriting: (mask) => ({ ...plain, write: () => write(mask) }),
     };

@@ -30,6 +30,7 @@ export interface CoreHost {
   /** The word address for `entered`, or -1. */
   readonly watchedPc: number;
   entered(): void;
+  unsetRead(address: number): void;
   loopProbeReached(): void;
   sleep(): void;
   clearWatchdog(): void;
@@ -102,7 +103,7 @@ export abstract class Core implements LoopingCore {
     this.stack = this.#state.subarray(0, STACK_SLOTS);
     this.shadows = this.#state.subarray(STACK_SLOTS + 4, CPU_SLOTS);
     this.bytes = new Uint8Array(this.#state.buffer, CPU_SLOTS * 4);
-    this.unset = new UnsetRam(shape.dataBytes);
+    this.unset = new UnsetRam(shape.dataBytes, (address) => host.unsetRead(address));
     // A skip from the last word lands two past it.
     this.#blocks = new Array(shape.codeWords + 2).fill(undefined);
   }

@@ -122,5 +122,10 @@ test("a read of RAM that was never written is noticed", async () => {
       [pic18("lfsr 1, 0x100 | movf POSTDEC1, w | movf FSR1L, w"), false],
       [pic18("lfsr 1, 0x100 | clrf INDF1 | movff 0x100, 0x200 | movff 0x200, LATC"), false],
     ]
-  ) assert.equal(run(await started).chip.unsetReads.length > 0, isNoticed);
+  ) assert.equal(run(await started).unsetReads.length > 0, isNoticed);
+});
+
+test("the board is told which instruction reads unset RAM", async () => {
+  const { unsetReads } = run(await pic18("goto 0x80 | org 0x80 | nop | movf 0x70, w"));
+  assert.deepEqual(unsetReads, [{ address: 0x70, pc: 0x82 }]);
 });

@@ -92,10 +92,6 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
       !this.#peripherals.watchdog.isRunning;
   }
 
-  get unsetReads(): readonly number[] {
-    return this.core.unset.reads;
-  }
-
   run(untilNs: number): void {
     const { timeline } = this;
     const { obstacle } = this.#peripherals;
@@ -142,6 +138,10 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
   entered(): void {
     this.timeline.isDisturbed = true;
     this.#board.entered(this.nowNs);
+  }
+
+  unsetRead(address: number): void {
+    this.#board.unsetRead(address);
   }
 
   loopProbeReached(): void {

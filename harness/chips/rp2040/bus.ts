@@ -47,7 +47,7 @@ export class Bus extends RP2040 {
   journal: Map<number, number> | undefined = undefined;
   skipsPolling = false;
   readonly ramWords: Int32Array = new Int32Array(this.sram.buffer);
-  readonly unset: UnsetRam = new UnsetRam(RAM_BYTES, RAM_START);
+  readonly unset: UnsetRam = new UnsetRam(RAM_BYTES, (at) => this.board.unsetRead(RAM_START + at));
   readonly #unsetWords = new Int32Array(this.unset.bits.buffer);
   readonly #unsetHalves = new Uint16Array(this.unset.bits.buffer);
   readonly #ramHalves = new Uint16Array(this.sram.buffer);

@@ -87,10 +87,6 @@ export class Rp2040Chip implements Chip {
       !interruptsUpdated && this.#core.isStill;
   }
 
-  get unsetReads(): readonly number[] {
-    return this.#bus.unset.reads;
-  }
-
   run(untilNs: number): void {
     this.#core.run(untilNs);
   }

@@ -228,7 +228,7 @@ test("a crash, or a feature that is not emulated, is named", async () => {
 });
 
 test("a read of RAM that was never written is noticed, whatever its width", async () => {
-  const notices = async (main) => (await run(main)).chip.unsetReads.length > 0;
+  const notices = async (main) => (await run(main)).unsetReads.length > 0;
   const at = (type) => `*(volatile ${type} *) 0x20010000`;
   for (const type of ["char", "short", "int"]) {
     assert.equal(await notices(`show(${at(type)});`), true);

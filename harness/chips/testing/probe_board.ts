@@ -18,6 +18,7 @@ export class ProbeBoard implements Board {
   readonly words: { port: SpiPort; word: number; startNs: number; endNs: number }[] = [];
   readonly tones: { pin: string; hz: number; timeNs: number }[] = [];
   readonly entries: number[] = [];
+  readonly unsetReads: { address: number; pc: number }[] = [];
   /** Faults, collisions, cut words and unmodelled features, each as `kind: what`. */
   readonly troubles: string[] = [];
   printed = "";
@@ -66,6 +67,10 @@ export class ProbeBoard implements Board {
 
   tone(pin: number, hz: number, timeNs: number): void {
     this.tones.push({ pin: this.model.pins[pin], hz, timeNs });
+  }
+
+  unsetRead(address: number): void {
+    this.unsetReads.push({ address, pc: this.chip.pc });
   }
 
   entered(timeNs: number): void {

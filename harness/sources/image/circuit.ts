@@ -54,6 +54,9 @@ export class Circuit<Bus extends BusListener = BusListener> implements Board {
   /** Counts of what the firmware has done, to tell whether it is stuck. */
   wordCount = 0;
   pinChangeCount = 0;
+  /** The bytes of RAM that it has read before writing them. No others can have swayed it. */
+  readonly unsetReads: number[] = [];
+  onUnsetRead: ((address: number) => void) | undefined;
   /** Whether the chip is to pause at the end of each line that it prints. */
   pausesAtLines = false;
   readonly #controls: readonly WiredControl[];
@@ -167,6 +170,11 @@ export class Circuit<Bus extends BusListener = BusListener> implements Board {
 
   tone(pin: number, hz: number, timeNs: number): void {
     this.tones.set(pin, hz, timeNs);
+  }
+
+  unsetRead(address: number): void {
+    this.unsetReads.push(address);
+    this.onUnsetRead?.(address);
   }
 
   entered(timeNs: number): void {

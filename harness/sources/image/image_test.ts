@@ -185,7 +185,7 @@ avrTest("RAM that was never written is a finding only if the picture shows it", 
   };
   for (const body of ["fill(0, 0, 2, 2, score);", "if (score) fill(0, 0, 2, 2, RED);"]) {
     const [finding, ...others] = await findingsOf(`${body} for (;;);`);
-    assert.match(finding, /^uninitialised-ram .* 0x100, score\.$/);
+    assert.match(finding, /^uninitialised-ram .* 0x100, score\. It is read in main \(fw\.c:1\)\.$/);
     assert.deepEqual(others, []);
   }
   const late = "_delay_ms(400); fill(0, 0, 2, 2, score); for (;;) PORTC++;";
@@ -199,7 +199,10 @@ avrTest("RAM that was never written is a finding only if the picture shows it", 
   const sways = "if (score) _delay_ms(30); for (uint8_t n = 0;; n++) fill(n & 63, 0, 9, 9, n);";
   assert.deepEqual(await findingsOf(sways), []);
   const harmless = "PORTC = *(volatile char *) 0x500;";
-  assert.match(`${await findingsOf(`${harmless} fill(0, 0, 2, 2, score); for (;;);`)}`, /score\.$/);
+  assert.match(
+    `${await findingsOf(`${harmless} fill(0, 0, 2, 2, score); for (;;);`)}`,
+    /, score\./,
+  );
   assert.deepEqual(await findingsOf("score = 3; fill(0, 0, 2, 2, score); for (;;);"), []);
   assert.deepEqual(
     await findingsOf("fill(score & 63, 0, 2, 2, 0); for (;;) fill(9, 9, 1, 1, score++ * 0 + RED);"),

@@ -159,15 +159,15 @@ export class StartedImage implements StartedSource {
   }
 
   async #endBatch(): Promise<void> {
-    const { bus, chip } = this.#circuit;
+    const { bus, unsetReads } = this.#circuit;
     bus.advanceTo(this.nowNs);
     const batch = this.#batch = bus.take();
     await this.#resetCheck?.next();
     const start = this.#batchStart = this.#batchEnd;
     this.#batchEnd = { timeNs: this.nowNs, sentBytes: start.sentBytes + batch.bytes.length };
-    if (!this.#checksRam || chip.unsetReads.length === 0) return;
+    if (!this.#checksRam || unsetReads.length === 0) return;
     const rerun = (options?: CircuitOptions): Rerun => this.#rerun(options);
-    this.#ramCheck ??= new RamCheck(this.header, rerun, chip.unsetReads, start);
+    this.#ramCheck ??= new RamCheck(this.header, rerun, unsetReads, start);
     this.#batch = await this.#withFinding(
       batch,
       await this.#ramCheck.follow(batch.bytes, this.nowNs),
@@ -177,9 +177,29 @@ export class StartedImage implements StartedSource {
   async #withFinding(batch: Batch, dependence: RamDependence | undefined): Promise<Batch> {
     if (!dependence) return batch;
     [this.#checksRam, this.#ramCheck] = [false, undefined];
-    const text = describeDependence(dependence, await this.setup.symbols());
+    const text = await this.#describe(dependence);
     const at = dependence.sentBytes - this.#batchStart.sentBytes - 1;
     return withEvent(batch, at, { kind: "uninitialised-ram", text }, this.nowNs);
+  }
+
+  async #describe({ address }: RamDependence): Promise<string> {
+    const sentence = "The picture depends on RAM that the firmware never wrote";
+    if (address === undefined) return `${sentence}.`;
+    const symbols = await this.setup.symbols();
+    const [places] = await placesOfStacks(symbols, [this.#stackThatReads(address)]);
+    const variable = symbols.variableAt(address, places);
+    const byte = `0x${address.toString(16).toUpperCase()}${variable ? `, ${variable}` : ""}`;
+    return `${sentence}: the byte at ${byte}. It is read ${formatStack(places).join(", ")}.`;
+  }
+
+  #stackThatReads(address: number): readonly number[] {
+    const rerun = this.#rerun({ tracksCalls: true });
+    let stack: readonly number[] | undefined;
+    rerun.circuit.onUnsetRead = (read) => {
+      if (read === address) stack = rerun.circuit.stack;
+    };
+    for (const _ of rerun.batchesUntil(this.nowNs)) if (stack) break;
+    return stack!;
   }
 
   #beginTick(): void {
@@ -232,14 +252,6 @@ export class StartedImage implements StartedSource {
     rerun.skipTo(timeNs + 1);
     return rerun.circuit.failure?.stack ?? rerun.circuit.stack;
   }
-}
-
-function describeDependence({ address }: RamDependence, symbols: ImageSymbols): string {
-  const sentence = "The picture depends on RAM that the firmware never wrote";
-  if (address === undefined) return `${sentence}.`;
-  const variable = symbols.variableAt(address);
-  const hex = `0x${address.toString(16).toUpperCase()}`;
-  return `${sentence}: the byte at ${hex}${variable ? `, ${variable}` : ""}.`;
 }
 
 /** The batch with an event just after the run that holds byte `at`, or as near as it has. */
