@@ -226,3 +226,12 @@ Deno.test("a screen that is overdrawn by a line or two is still recognised", asy
     "",
   ]);
 });
+
+Deno.test("a driver may scroll by the offset, in place of adding it", async () => {
+  const scrolled = async (rows) =>
+    complaintsOf(
+      (await play(`${ESP}cmd 36 C0\ncmd 37 00 ${rows}\n${fill(0, 0, 240, 240, BLUE)}`)).report,
+    );
+  assert.equal(await scrolled("50"), "");
+  assert.match(await scrolled("28"), /^error screen-offset/);
+});

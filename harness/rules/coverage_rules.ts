@@ -8,6 +8,7 @@ import { type Display, visibleArea } from "../panel/display.ts";
 import { windowInFirmware, windowInMemory } from "../panel/evidence.ts";
 import { Bounds } from "../panel/image.ts";
 import { type AddressWindow, isLit, UNSET, windowSize } from "../panel/registers.ts";
+import { rowShownAt, scanOf } from "../panel/scan.ts";
 import type { Place, Severity } from "./finding.ts";
 import type { FindingList } from "./finding_list.ts";
 
@@ -64,13 +65,13 @@ export class CoverageRules {
     this.#misplaced = isMisplaced ? { window, madctl, place: this.findings.here() } : undefined;
     // A frame's last write is told of only after the frame.
     if (this.decoder.panel.command.frame < this.decoder.panel.registers.frames) {
-      this.#shownMisplaced ??= this.#misplaced;
+      this.#noteShown();
     }
   }
 
   frame(): void {
     const { glass, panel, nowNs } = this.decoder;
-    this.#shownMisplaced ??= this.#misplaced;
+    this.#noteShown();
     if (this.#searchFrom === glass.pixels.length) return;
     if (!isLit(panel.registers.modes) || panel.writer.pointer.drawnMadctl === UNSET) return;
     this.#searchFrom = this.#nextUnwritten(this.#searchFrom);
@@ -124,11 +125,26 @@ export class CoverageRules {
     }
   }
 
+  #noteShown(): void {
+    if (this.#misplaced && !this.#isScrolledOnScreen(this.#misplaced)) {
+      this.#shownMisplaced ??= this.#misplaced;
+    }
+  }
+
+  /** Some drivers scroll by the offset, and add none to their windows. */
+  #isScrolledOnScreen({ window, madctl }: WholeDrawing): boolean {
+    const display = this.#display;
+    const scan = scanOf(this.decoder.panel.registers.modes, display);
+    const { x, y } = windowInMemory(window, madctl, display);
+    const edges = [0, display.height - 1].map((line) => rowShownAt(line, scan, display));
+    return scan.scroll !== undefined && x === display.firstColumn && Math.min(...edges) === y;
+  }
+
   #checkOffset(showsNoise: boolean, isSure: boolean): void {
     const usual = this.#display.recognition?.usual;
     const drawing = this.#shownMisplaced ?? this.#misplaced ??
       (showsNoise || usual ? this.#allDrawn() : undefined);
-    if (!drawing) return;
+    if (!drawing || (!this.#shownMisplaced && this.#isScrolledOnScreen(drawing))) return;
     const { window, madctl, place } = drawing;
     const report = (display: Display, severity: Severity, proviso = ""): void => {
       const { x, y } = windowInFirmware(visibleArea(display), madctl, display);
