@@ -124,6 +124,8 @@ export interface Chip {
   readonly pc: number;
   /** Nothing can move it again: it sleeps or jumps to itself, and no interrupt is enabled. */
   readonly hasHalted: boolean;
+  /** Given no `clockHz`, the one that its set-up shows it was built for, if that is not the usual. */
+  readonly intendedClockHz?: number;
   /**
    * Runs whole instructions until `nowNs` reaches `untilNs`, which is finite, or until `pause` or a
    * fault. Sleep and skipped loops stop there too. How a run is cut up must change nothing.
@@ -168,6 +170,8 @@ export interface ChipModel {
   readonly pinAliases?: Readonly<Record<string, string>>;
   /** What a code address is divided by in the maker's listings: 2 on a PIC16, otherwise 1. */
   readonly bytesPerAddress: 1 | 2;
+  /** Its chips have `intendedClockHz`. */
+  readonly showsClock?: boolean;
   /** Why the image cannot be for this chip, as a clause: "it has 40 KB of code, and ...". */
   misfit(image: FirmwareImage): string | undefined;
   /** It throws `InputError` if the image needs a `clockHz` and has none. */

@@ -28,6 +28,8 @@ const INTERNAL_INPUTS: Readonly<Record<string, Readonly<Record<number, number>>>
 };
 
 export class Adc {
+  /** Called once, as it is first switched on. */
+  onFirstUse: ((divider: number) => void) | undefined;
   readonly #fractions = new Map<number, number>();
   readonly #interrupt: Interrupt;
   #clocks = FIRST_CONVERSION_CLOCKS;
@@ -48,7 +50,11 @@ export class Adc {
         cpu.clearClockEvent(this.#finish);
         data[ADCSRA] &= ~ADSC;
         this.#clocks = FIRST_CONVERSION_CLOCKS;
-      } else if (value & ADSC) this.#start();
+        return;
+      }
+      this.onFirstUse?.(this.#divider);
+      this.onFirstUse = undefined;
+      if (value & ADSC) this.#start();
     });
   }
 
@@ -60,13 +66,17 @@ export class Adc {
     if (mode === NOISE_REDUCTION_SLEEP && this.cpu.data[ADCSRA] & ADEN) this.#start();
   }
 
+  get #divider(): number {
+    return 2 ** Math.max(this.cpu.data[ADCSRA] & 7, 1);
+  }
+
   #start(): void {
     const { cpu } = this;
     const { data } = cpu;
     if (data[ADCSRA] & ADSC) return;
     data[ADCSRA] |= ADSC;
     this.#result = Math.min(Math.floor(this.#sample() * 1024), 1023);
-    cpu.addClockEvent(this.#finish, this.#clocks * 2 ** Math.max(data[ADCSRA] & 7, 1));
+    cpu.addClockEvent(this.#finish, this.#clocks * this.#divider);
     this.#clocks = CONVERSION_CLOCKS;
   }
 

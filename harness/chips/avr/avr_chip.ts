@@ -11,9 +11,10 @@ import {
 import type { Chip, Level, PowerOn, RegisterReading } from "../chip.ts";
 import { copyFromImage } from "../firmware_image.ts";
 import { Adc } from "./adc.ts";
+import { arduinoClockHz } from "./arduino_clock.ts";
 import { AvrCore } from "./core.ts";
 import { AvrCpu } from "./cpu.ts";
-import { RC_OSCILLATOR_HZ, readFuses } from "./fuses.ts";
+import { DEFAULT_CRYSTAL_HZ, RC_OSCILLATOR_HZ, readFuses } from "./fuses.ts";
 import type { Part } from "./parts.ts";
 import { Ports } from "./ports.ts";
 import { connectPowerReduction } from "./power.ts";
@@ -43,11 +44,14 @@ export class AvrChip implements Chip {
   readonly #adc: Adc;
   readonly #usarts: readonly Usart[];
   readonly #watchdog: AVRWatchdog;
+  readonly #usesCrystal: boolean;
+  #sketchHz = Infinity;
 
   constructor(part: Part, setup: PowerOn) {
     const { image, board } = setup;
     const { sourceHz, prescaler } = readFuses(setup);
     const startHz = sourceHz / 2 ** prescaler;
+    this.#usesCrystal = sourceHz === DEFAULT_CRYSTAL_HZ;
     const flash = new Uint8Array(part.flashBytes).fill(0xff);
     copyFromImage(image, 0, flash);
     const cpu = this.#cpu = new AvrCpu(part, new Uint16Array(flash.buffer), board, startHz);
@@ -70,6 +74,7 @@ export class AvrChip implements Chip {
       for (const timer of timers) timer.setSleepMode(mode);
       adc.setSleepMode(mode);
     };
+    adc.onFirstUse = (divider) => this.#sketchHz = arduinoClockHz(cpu.data, divider) ?? Infinity;
     cpu.data[CLKPR] = prescaler;
     cpu.onChange(CLKPR, (value, old) => {
       if (old === CLOCK_CHANGE_ENABLE) core.setFrequency(sourceHz / 2 ** (value & 0xf));
@@ -98,6 +103,12 @@ export class AvrChip implements Chip {
 
   get hasHalted(): boolean {
     return this.#core.isStill && !this.#cpu.hasEnabledInterrupt && !this.#watchdog.enabled;
+  }
+
+  get intendedClockHz(): number | undefined {
+    // A sketch may divide a faster crystal down to the clock that it was built for.
+    const hz = this.#sketchHz * DEFAULT_CRYSTAL_HZ / this.#cpu.clock.hz;
+    return this.#usesCrystal && hz < DEFAULT_CRYSTAL_HZ ? hz : undefined;
   }
 
   run(untilNs: number): void {

@@ -6,7 +6,7 @@ import { copyFromImage } from "../firmware_image.ts";
 const FUSE_SPACE = 0x820000;
 /** For an image with none: a crystal that is not divided, and no watchdog or brown-out reset. */
 const ERASED = 0xff;
-const DEFAULT_CRYSTAL_HZ = 16e6;
+export const DEFAULT_CRYSTAL_HZ = 16e6;
 
 // The low fuse. A bit is programmed when it is 0.
 const CKSEL = 0x0f;

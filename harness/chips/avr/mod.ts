@@ -55,6 +55,7 @@ function modelOf(part: Part): ChipModel {
     pins: part.pins,
     pinAliases: Object.fromEntries([...digital, ...analog]),
     bytesPerAddress: 1,
+    showsClock: true,
     misfit: (image) => misfit(part, image),
     powerOn: (setup) => new AvrChip(part, setup),
   };

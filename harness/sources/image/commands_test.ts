@@ -103,3 +103,25 @@ avrTest("hunt finds a picture that depends on unset RAM", async (project) => {
   const text = await succeeds(project, "hunt idle --seed 1 --runs 6 --jobs 1", 1);
   assert.match(text, /rule:uninitialised-ram.*score/s);
 });
+
+avrTest(
+  "a sketch runs at the clock that it was built for, which record writes down",
+  async (project) => {
+    const init = "TCCR0A = 3; TCCR0B = 3; TIMSK0 = 1; TCCR1A = 1;";
+    const build = (setUp) =>
+      compileAvr(project, `int main(void) { ${setUp} start(); fill(0, 0, 2, 2, RED); for (;;); }`);
+    const clockOf = async (name, setUp) => {
+      await build(setUp);
+      await succeeds(project, `record ${name} --image fw.elf`);
+      return JSON.parse(project.read(`traces/${name}.json`)).source.cpuClock;
+    };
+    assert.equal(await clockOf("uno", `${init} ADCSRA = 0x87;`), undefined);
+    assert.equal(await clockOf("bare", "ADCSRA = 0x86;"), undefined);
+    assert.equal(
+      await clockOf("divided", `${init} ADCSRA = 0x86; CLKPR = 0x80; CLKPR = 1;`),
+      undefined,
+    );
+    assert.equal(await clockOf("mini", `${init} ADCSRA = 0x86;`), "8MHz");
+    assert.match(await succeeds(project, "info fw.elf"), /clock +4MHz/);
+  },
+);

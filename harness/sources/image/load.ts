@@ -3,15 +3,20 @@
 import { resolve } from "node:path";
 import { InputError, quote } from "../../basics/errors.ts";
 import { suggest } from "../../basics/suggest.ts";
+import { formatFrequency, NS_PER_MS } from "../../basics/units.ts";
 import { chooseChip } from "../../chips/choose_chip.ts";
 import { ImageSymbols } from "../../symbols/image_symbols.ts";
 import type { LoadedSource, SourceContext } from "../source_kind.ts";
-import type { CircuitPlan } from "./circuit.ts";
+import { Circuit, type CircuitPlan } from "./circuit.ts";
 import { connect } from "./connections.ts";
 import { findPins, movesOf } from "./find_pins.ts";
 import { openImage } from "./image_files.ts";
 import type { ImageSource } from "./image_source.ts";
+import { PinLog } from "./pin_search.ts";
 import { StartedImage } from "./started_image.ts";
+
+/** Start-up code and constructors take far less. */
+const SET_UP_NS = 5 * NS_PER_MS;
 
 export async function loadImage(
   source: ImageSource,
@@ -25,7 +30,7 @@ export async function loadImage(
   let loading: Promise<ImageSymbols> | undefined;
   const symbols = (): Promise<ImageSymbols> =>
     loading ??= files.symbolTable().then((table) => new ImageSymbols(table, model.bytesPerAddress));
-  const plan: CircuitPlan = {
+  const stated: CircuitPlan = {
     model,
     image,
     clockHz: source.cpuClock,
@@ -34,12 +39,25 @@ export async function loadImage(
       ? undefined
       : addressOfTick(await symbols(), source.tick, place),
   };
+  const cpuClock = intendedClock(stated);
+  const plan = { ...stated, clockHz: stated.clockHz ?? cpuClock };
+  const notes = cpuClock
+    ? [
+      `Clock: ${
+        formatFrequency(cpuClock)
+      }, which the sketch seems built for. Name another with --cpu-clock.`,
+    ]
+    : [];
   let wiring = await findPins(plan, context.pins, symbols, source.stop?.time);
   return {
     controls,
     isRepeatable: true,
-    // The .elf file that named it may not be committed with a .hex file.
-    foundFields: () => Promise.resolve(image.format === "hex" ? { chip: model.name } : {}),
+    foundFields: () =>
+      Promise.resolve({
+        // The .elf file that named it may not be committed with a .hex file.
+        ...image.format === "hex" && { chip: model.name },
+        ...cpuClock && { cpuClock },
+      }),
     pins: () => Promise.resolve(wiring.text || undefined),
     async start(run): Promise<StartedImage> {
       const { ticks, stop = {}, inputs } = run;
@@ -52,7 +70,7 @@ export async function loadImage(
         );
       }
       const started = (checksRam: boolean): StartedImage =>
-        new StartedImage({ plan, wiring, symbols, stop, checksRam });
+        new StartedImage({ plan, wiring, notes, symbols, stop, checksRam });
       if (wiring.text === "" && inputs.length > 0) {
         // It may start its display only after a key or a line of text.
         const moves = await movesOf(started(false), controls, run);
@@ -61,6 +79,13 @@ export async function loadImage(
       return started(!context.picturesOnly);
     },
   };
+}
+
+function intendedClock(plan: CircuitPlan): number | undefined {
+  if (plan.clockHz !== undefined || !plan.model.showsClock) return undefined;
+  const { chip } = new Circuit(plan, new PinLog());
+  chip.run(SET_UP_NS);
+  return chip.intendedClockHz;
 }
 
 function addressOfTick(symbols: ImageSymbols, name: string, place: string): number {

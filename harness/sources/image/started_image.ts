@@ -22,6 +22,7 @@ import { type Move, Rerun } from "./rerun.ts";
 export interface ImageSetup {
   readonly plan: CircuitPlan;
   readonly wiring: FoundPins;
+  readonly notes: readonly string[];
   readonly stop: Stop;
   readonly checksRam: boolean;
   symbols(): Promise<ImageSymbols>;
@@ -66,7 +67,7 @@ export class StartedImage implements StartedSource {
       markerChannel: pins.marker >= 0 || undefined,
       lacksDataCommand: pins.sck >= 0 && pins.dc < 0 && pins.wordBits === 8 || undefined,
       pins: text || undefined,
-      notes,
+      notes: [...notes, ...setup.notes],
       code: new ImageCode(plan, pins, this, setup.symbols),
     };
     this.#circuit = new Circuit(plan, new DisplayInput(pins));
