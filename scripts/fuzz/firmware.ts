@@ -75,7 +75,7 @@ async function run(image: FirmwareImage, chip?: string): Promise<void> {
 function lookUp(table: SymbolTable): Promise<unknown> {
   const symbols = new ImageSymbols(table, 1);
   symbols.addressOf("line");
-  symbols.variableAt(0x100);
+  symbols.variableAt(0x100, []);
   return symbols.placesOf(table.functions.flatMap(({ start }) => [start, start + 6, start + 12]));
 }
 
