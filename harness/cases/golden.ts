@@ -3,6 +3,7 @@
 import { InputError, NewerFormatError, quote } from "../basics/errors.ts";
 import { formatBytes } from "../basics/units.ts";
 import type { Frame, Tone } from "../frames/frame.ts";
+import type { List } from "../frames/packed_list.ts";
 import type { Controller } from "../panel/controllers.ts";
 import type { Rotation } from "../panel/glass.ts";
 import { signalSpelling, writeSignal } from "../trace/signal_text.ts";
@@ -15,13 +16,15 @@ const FRAME = /^(?<label>.*\S)\s+(?<hash>[0-9a-f]{16})$/i;
 /** As version 1 spells it. */
 const NUMBERED_FRAME = /^(?<index>\d+)\s+(?<hash>[0-9a-f]{16})\s+(?<label>.+)$/i;
 
+export type GoldenFrame = Pick<Frame, "label" | "hash">;
+
 /** What a run must keep to. It holds no times. */
 export interface Golden {
   /** Of the last frame. Masks are given in the picture that is upright under it. */
   readonly rotation: Rotation;
   /** The final parameters of each configuration command, as `00 12 80`, by opcode. */
   readonly settings: ReadonlyMap<number, string>;
-  readonly frames: readonly Pick<Frame, "label" | "hash">[];
+  readonly frames: List<GoldenFrame>;
   readonly tones: readonly Tone[];
 }
 
@@ -37,7 +40,7 @@ export function formatGolden(golden: Golden, controller: Controller): string {
   const tones = Map.groupBy(golden.tones, (tone) => tone.frame);
   for (let index = 0; index <= golden.frames.length; index++) {
     for (const { hz } of tones.get(index) ?? []) lines.push(writeSignal({ kind: "tone", hz }));
-    const frame = golden.frames[index];
+    const frame = golden.frames.at(index);
     if (!frame) break;
     const label = writeSignal({ kind: "frame", label: frame.label }).slice("frame ".length);
     lines.push(`frame ${label} ${frame.hash}`);
@@ -49,7 +52,7 @@ export function parseGolden(text: string, fileName: string): Golden {
   const golden = {
     rotation: 0 as Rotation,
     settings: new Map<number, string>(),
-    frames: [] as Pick<Frame, "label" | "hash">[],
+    frames: [] as GoldenFrame[],
     tones: [] as Tone[],
   };
   let version: number | undefined;
@@ -84,7 +87,7 @@ function readLine(
   golden: {
     rotation: Rotation;
     settings: Map<number, string>;
-    frames: Golden["frames"][number][];
+    frames: GoldenFrame[];
     tones: Tone[];
   },
 ): boolean {

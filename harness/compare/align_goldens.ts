@@ -8,7 +8,7 @@ import type { AlignedFrame } from "./outcome.ts";
 /** Every frame of either list, in order. A row has the newer label, where it has two. */
 export function alignGoldens(before: Golden["frames"], after: Golden["frames"]): AlignedFrame[] {
   const [expected, actual] = [before, after].map((frames) =>
-    frames.map(({ hash, label }, index) => ({ key: hash, weight: 1, label, index }))
+    Array.from(frames, ({ hash, label }, index) => ({ key: hash, weight: 1, label, index }))
   );
   const rows: AlignedFrame[] = [];
   for (const stretch of stretchesOf(expected, actual, pairOff(expected, actual))) {

@@ -22,15 +22,44 @@ export interface FrameCost {
   readonly bytes: number;
 }
 
-/** The costs of a run whose frames pair off with the reference's, in order within each label. */
-export function costsOf(frames: readonly Frame[], reference: readonly Frame[]): FrameCost[] {
+/** The costs of frames that pair off with the reference's, in order within each label. */
+export function* costsOf(
+  frames: Iterable<Frame>,
+  reference: Iterable<Frame> = [],
+): Generator<FrameCost, void> {
   const counterparts = groupByLabel(reference);
-  return [...groupByLabel(frames)].flatMap(([label, group]) => {
-    const others = counterparts.get(label) ?? group;
-    return group.map((frame, nth) => {
-      return costOf(frame, others[Math.min(nth, others.length - 1)]);
-    });
-  });
+  for (const group of counterparts.values()) group.reverse();
+  for (const frame of frames) {
+    const others = counterparts.get(labelKey(frame.label)) ?? [frame];
+    yield costOf(frame, others.length > 1 ? others.pop()! : others[0]);
+  }
+}
+
+/** The costs of one label's frames. A long run has too many to keep each as an object. */
+class Tally {
+  readonly timeNs: number[] = [];
+  readonly bytes: number[] = [];
+  slowest: FrameCost;
+  largest: FrameCost;
+
+  constructor(first: FrameCost) {
+    this.slowest = this.largest = first;
+  }
+
+  add(cost: FrameCost): void {
+    this.timeNs.push(cost.timeNs);
+    this.bytes.push(cost.bytes);
+    if (cost.timeNs > this.slowest.timeNs) this.slowest = cost;
+    if (cost.bytes > this.largest.bytes) this.largest = cost;
+  }
+}
+
+function talliesOf(costs: Iterable<FrameCost>): Map<string, Tally> {
+  const tallies = new Map<string, Tally>();
+  for (const cost of costs) {
+    tallies.getOrInsertComputed(labelKey(cost.label), () => new Tally(cost)).add(cost);
+  }
+  return tallies;
 }
 
 /** A frame answers for its own drawing, and for each later turn that draws the same again. */
@@ -56,34 +85,34 @@ export function budgetsFor({ budgets, measuredBudgets }: Expectations, timing: T
 export function budgetProblems(
   { frames, totals: { timing } }: Run,
   expectations: Expectations,
-  reference: readonly Frame[] = frames,
+  reference?: readonly Frame[],
 ): BudgetProblem[] {
   const budgets = budgetsFor(expectations, timing);
   return checkBudgets(costsOf(frames, reference), budgets, timing).problems;
 }
 
 export function checkBudgets(
-  costs: readonly FrameCost[],
+  costs: Iterable<FrameCost>,
   budgets: Budgets,
   timing: Timing,
   isWholeRun = true,
 ): { problems: BudgetProblem[]; notes: string[] } {
-  const groups = groupByLabel(costs);
+  const tallies = talliesOf(costs);
   const problems: BudgetProblem[] = [];
   const notes: string[] = [];
   for (const [label, budget] of Object.entries(budgets)) {
-    const group = groups.get(label);
-    if (!group) {
+    const tally = tallies.get(label);
+    if (!tally) {
       notes.push(`The budget for ${label} was not checked: no such frame could be measured.`);
     } else if (timesBytes(timing)) {
       // The busiest stretch of a run would break its p95 without being any slower.
       problems.push(
-        ...breaches(group, isWholeRun ? budget : { ...budget, p95: undefined }, timing),
+        ...breaches(tally, isWholeRun ? budget : { ...budget, p95: undefined }, timing),
       );
       if (isWholeRun || budget.p95 === undefined) continue;
       notes.push(`The p95 budget for ${label} was not checked: only part of the run was seen.`);
     } else {
-      problems.push(...breaches(group, { bytes: budget.bytes }, timing));
+      problems.push(...breaches(tally, { bytes: budget.bytes }, timing));
       if ((budget.time ?? budget.p95) === undefined) continue;
       notes.push(`The time budget for ${label} was not checked: the input has no times.`);
     }
@@ -91,12 +120,10 @@ export function checkBudgets(
   return { problems, notes };
 }
 
-function breaches(group: readonly FrameCost[], budget: Budget, timing: Timing): BudgetProblem[] {
-  const worstBy = (key: "timeNs" | "bytes"): FrameCost =>
-    group.reduce((worst, cost) => cost[key] > worst[key] ? cost : worst);
-  const [slowest, largest] = [worstBy("timeNs"), worstBy("bytes")];
+function breaches(tally: Tally, budget: Budget, timing: Timing): BudgetProblem[] {
+  const { slowest, largest } = tally;
   const time = (ns: number): string => formatDuration(ns, 4);
-  const p95 = percentile95(group.map((cost) => cost.timeNs));
+  const p95 = percentile95(tally.timeNs);
   const checks = [
     ["time", `frame time (${timing})`, slowest.timeNs, budget.time, time, slowest, "timeNs"],
     ["p95", `95th-percentile frame time (${timing})`, p95, budget.p95, time, slowest, "timeNs"],
@@ -104,7 +131,7 @@ function breaches(group: readonly FrameCost[], budget: Budget, timing: Timing): 
   ] as const;
   return checks.flatMap(([limit, what, measured, allowed, format, worst, key]): BudgetProblem[] => {
     if (allowed === undefined || measured <= allowed) return [];
-    const over = group.filter((cost) => cost[key] > allowed).length;
+    const over = tally[key].filter((cost) => cost > allowed).length;
     return [{
       kind: "budget",
       message: `Over budget in ${worst.label}: ${what} ${format(measured)}, allowed ${
@@ -112,7 +139,7 @@ function breaches(group: readonly FrameCost[], budget: Budget, timing: Timing): 
       }.`,
       details: [
         `The worst is frame ${worst.index}, at ${format(worst[key])}. ` +
-        `${formatCount(over)} of ${plural(group.length, "frame")} went over.`,
+        `${formatCount(over)} of ${plural(tally[key].length, "frame")} went over.`,
       ],
       frame: worst.index,
       actualFrame: worst.actualFrame,
@@ -123,16 +150,16 @@ function breaches(group: readonly FrameCost[], budget: Budget, timing: Timing): 
 }
 
 /** Budgets for a new case: what it measured, with headroom, rounded up to three digits. */
-export function proposeBudgets(frames: readonly Frame[], timing: Timing): Budgets {
-  const entries = [...groupByLabel(costsOf(frames, frames)).values()].map((group) => {
-    const most = (values: number[]): number => values.reduce((a, b) => Math.max(a, b));
-    const times = timesBytes(timing) ? group.map((cost) => cost.timeNs) : [0];
+export function proposeBudgets(frames: Iterable<Frame>, timing: Timing): Budgets {
+  const entries = talliesOf(costsOf(frames)).values().map(({ timeNs, slowest, largest }) => {
+    const isTimed = timesBytes(timing);
+    const hasP95 = isTimed && timeNs.length >= MIN_FRAMES_FOR_P95;
     const budget: Budget = {
-      time: timeWithHeadroom(most(times)) || undefined,
-      p95: times.length >= MIN_FRAMES_FOR_P95 && timeWithHeadroom(percentile95(times)) || undefined,
-      bytes: withHeadroom(most(group.map((cost) => cost.bytes))),
+      time: isTimed && timeWithHeadroom(slowest.timeNs) || undefined,
+      p95: hasP95 && timeWithHeadroom(percentile95(timeNs)) || undefined,
+      bytes: withHeadroom(largest.bytes),
     };
-    return [group[0].label, budget];
+    return [slowest.label, budget];
   });
   return Object.fromEntries(entries);
 }

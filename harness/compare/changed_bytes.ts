@@ -3,7 +3,7 @@
 import { formatBytes, formatCount } from "../basics/units.ts";
 import type { Batch } from "../bus/batch.ts";
 import { nameFrame, type Problem } from "./outcome.ts";
-import type { Run } from "./run.ts";
+import { framesWithin, type Run } from "./run.ts";
 
 const COMMAND_FLAG = 0x100;
 
@@ -57,8 +57,8 @@ export async function changedBytes(expected: Run, actual: Run): Promise<Problem[
   const changed = await firstChangedByte([expected, 0], [actual, 0]);
   if (!changed) return [];
   const { offset, before, after } = changed;
-  const frame = expected.readings.findIndex(({ bytes }) => bytes > offset);
-  const { index, label } = expected.frames.at(frame)!;
+  const frame = Math.min(framesWithin(expected, offset), expected.frames.length - 1);
+  const { index, label } = expected.frames.get(frame);
   const show = (word?: number): string =>
     word === undefined
       ? "the end"

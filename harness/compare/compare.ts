@@ -8,7 +8,7 @@ import type { Row } from "./align/rows.ts";
 import { intervalsOf } from "./align/intervals.ts";
 import { alignedFrames } from "./aligned_frames.ts";
 import { problemsBetweenFrames } from "./between/stray_problem.ts";
-import { budgetsFor, checkBudgets, costOf } from "./budgets.ts";
+import { budgetsFor, checkBudgets, costsOf } from "./budgets.ts";
 import { changedBytes } from "./changed_bytes.ts";
 import { coverageOf } from "./coverage.ts";
 import { judgeEnding, type Stops } from "./ending.ts";
@@ -85,7 +85,9 @@ export async function compareRuns(
 
   const { timing } = actual.totals;
   const budgets = budgetsFor(options, timing);
-  const free = expected.frames.filter(({ index, label }) => !isSelected(options, index, label));
+  const free = expected.frames.values().filter(({ index, label }) =>
+    !isSelected(options, index, label)
+  ).toArray();
   const freeFrames = [...alignment.freeFrames, ...ending.freeFrames ?? []];
   const costs = costsOfAlignment(alignment, rows, pace, begins !== "late")
     .concat(costsOfFreeFrames(expected, actual, freeFrames, free));
@@ -136,8 +138,7 @@ function passedAgainstItself(run: Run, options: CompareOptions): Outcome | undef
     return undefined;
   }
   const budgets = budgetsFor(options, totals.timing);
-  const costs = frames.map((frame) => costOf(frame, frame));
-  const { problems, notes } = checkBudgets(costs, budgets, totals.timing);
+  const { problems, notes } = checkBudgets(costsOf(frames), budgets, totals.timing);
   if (problems.length > 0) return undefined;
   return {
     warnings: [],
@@ -146,7 +147,7 @@ function passedAgainstItself(run: Run, options: CompareOptions): Outcome | undef
     expected: totals,
     actual: totals,
     problems,
-    alignment: costs.map(({ index, label, timeNs }) => {
+    alignment: Array.from(costsOf(frames), ({ index, label, timeNs }) => {
       const allowedNs = budgets[labelKey(label)]?.time;
       return { status: "kept", label, expected: index, actual: index, timeNs, allowedNs };
     }),

@@ -78,7 +78,8 @@ function judgeFurther({ expected, actual, matches, rest }: Alignment, stops: Sto
   // A reference that is still sending may be in the middle of a frame that has changed nothing yet.
   const isSending = end.resumedNs - end.timeNs < REFRESH_NS;
   const isAtRest = waits.every((one) => shownNs(one.expected) < watchedNs) &&
-    !(isSending && frames.some(({ bytes }) => 2 * bytes > end.bytes - match.expected.ended.bytes));
+    !(isSending &&
+      frames.values().some(({ bytes }) => 2 * bytes > end.bytes - match.expected.ended.bytes));
   const busSpeed = match.actualAt.workNs / match.expected.ended.workNs;
   const speed = waits.reduce(
     (least, one) => Math.min(least, shownNs(one.actual) / shownNs(one.expected)),

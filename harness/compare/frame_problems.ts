@@ -7,7 +7,7 @@ import { comparesLabels, isFrame } from "./align/showings.ts";
 import { asOtherFrame, countDifferences, explain, type Explained } from "./difference.ts";
 import { capitalise, nameFrame, type Problem } from "./outcome.ts";
 import { onEachChange, onKeptBits, Player } from "./player.ts";
-import { isMeasured, type Run } from "./run.ts";
+import { framesWithin, isMeasured, type Run } from "./run.ts";
 import { stillAt } from "./still.ts";
 
 const MAX_RANGES_LISTED = 100;
@@ -72,17 +72,17 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
   const all = rows.flatMap(framesOf);
   // What an added frame is set against is the frame that was due, or else the last one.
   const lastIndex = match.expected.frames.at(-1)?.index ??
-    expected.readings.findLastIndex(({ bytes }) => bytes < match.expected.ended.bytes);
-  const { index: frame, label } = mine?.frames[0] ?? expected.frames[lastIndex + 1] ??
-    expected.frames[lastIndex];
-  const expectedBytes = expected.readings[frame].bytes;
+    framesWithin(expected, match.expected.ended.bytes - 1) - 1;
+  const { index: frame, label } = mine?.frames[0] ?? expected.frames.get(lastIndex + 1) ??
+    expected.frames.get(lastIndex);
+  const expectedBytes = expected.readings.get(frame).bytes;
   const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
   const bytes =
     theirs && (status === "added" || theirs.doubt !== "unfinished" || actualBytes === undefined)
       ? theirs.ended.bytes
       : status === "changed"
       ? await nearestMoment(expected, actual, rows[0], actualBytes!)
-      : actual.readings.find(({ bytes }) => bytes > match.actualAt.bytes)?.bytes ?? since;
+      : actual.readings.at(framesWithin(actual, match.actualAt.bytes))?.bytes ?? since;
   const explanation = explain(
     { ...await stillAt(expected.playback, match.expected.ended.bytes, expectedBytes), frame },
     await stillAt(actual.playback, since, bytes),

@@ -70,7 +70,7 @@ export function changedTones(
     const frame = Math.min(before?.frame ?? Infinity, after?.frame ?? Infinity);
     const show = (tone?: Tone): string =>
       tone?.frame !== frame ? "no change" : tone.hz ? `${Number(tone.hz.toFixed(2))}Hz` : "silence";
-    const label = expected.frames[frame]?.label ?? "after the last";
+    const label = expected.frames.at(frame)?.label ?? "after the last";
     const message = `The tone changed in ${nameFrame(frame, label)}: ` +
       `expected ${show(before)}, actual ${show(after)}.`;
     return [{ kind: "tone", message, frame, label }];

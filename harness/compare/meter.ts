@@ -4,6 +4,7 @@ import { hash64, startHash64 } from "../basics/hash.ts";
 import { NS_PER_MS } from "../basics/units.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { Decoder } from "../frames/decoder.ts";
+import { PackedList } from "../frames/packed_list.ts";
 
 /** A gap counts as work up to here, so that no threshold makes faster code look slower. */
 const MAX_WORKING_GAP_NS = 0.5 * NS_PER_MS;
@@ -20,6 +21,20 @@ export interface Reading {
   readonly workNs: number;
   /** When the next byte began, or else the recording ended. */
   readonly resumedNs: number;
+}
+
+export function newReadingList(): PackedList<Reading> {
+  return new PackedList<Reading>({
+    width: 4,
+    pack: ({ bytes, timeNs, workNs, resumedNs }) => [bytes, timeNs, workNs, resumedNs],
+    unpack: (numbers, at) => ({
+      bytes: numbers[at],
+      timeNs: numbers[at + 1],
+      workNs: numbers[at + 2],
+      resumedNs: numbers[at + 3],
+    }),
+    isOpen: ({ resumedNs }) => Number.isNaN(resumedNs),
+  });
 }
 
 export class Meter {

@@ -6,25 +6,27 @@ import { type FailureSpec, timesBytes } from "../bus/recording.ts";
 import type { Golden } from "../cases/golden.ts";
 import { Decoder } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
+import { newFrameList } from "../frames/frame_list.ts";
+import type { PackedList } from "../frames/packed_list.ts";
 import { PictureHasher } from "../frames/picture_hash.ts";
 import { type Playback, quietly } from "../frames/playback.ts";
 import { ProgramCrash } from "../bus/crash.ts";
 import { isDrawn } from "../panel/colour.ts";
 import { Rules } from "../rules/rules.ts";
-import { Meter, type Reading } from "./meter.ts";
+import { Meter, newReadingList, type Reading } from "./meter.ts";
 import type { Totals } from "./outcome.ts";
 
 /** A recording that has been played to its end, and all that a comparison needs of it. */
 export interface Run extends Golden {
   /** It ends quietly where the program crashed. */
   readonly playback: Playback;
-  readonly frames: readonly Frame[];
+  readonly frames: PackedList<Frame>;
   /** Each frame's hash under the masks and depth. */
   readonly comparedHashes: readonly string[];
   readonly keptBits?: Int32Array;
   /** Where it began, where each frame ended, and where it ended. */
   readonly start: Reading;
-  readonly readings: readonly Reading[];
+  readonly readings: PackedList<Reading>;
   readonly end: Reading;
   /** A hash of the bytes of each frame, and then of those after the last. */
   readonly byteHashes: readonly number[];
@@ -57,8 +59,8 @@ export async function playRun(
   const { glass, panel: { registers } } = decoder;
   const meter = new Meter();
   const start = meter.read(0);
-  const frames: Frame[] = [];
-  const readings: Reading[] = [];
+  const frames = newFrameList();
+  const readings = newReadingList();
   const byteHashes: number[] = [];
   let firstReset: Reading | undefined;
   let firstDrawn: number | undefined;
@@ -116,6 +118,11 @@ export async function playRun(
     rules,
     crash,
   };
+}
+
+/** How many of its frames have ended within this count of bytes. */
+export function framesWithin({ readings }: Run, bytes: number): number {
+  return readings.values().reduce((count, one) => count + Number(one.bytes <= bytes), 0);
 }
 
 export function isMeasured({ totals }: Run): boolean {

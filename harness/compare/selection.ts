@@ -5,6 +5,7 @@ import { suggest } from "../basics/suggest.ts";
 import type { Expectations } from "../cases/expectations.ts";
 import { labelKey } from "../frames/frame.ts";
 import { inRange } from "../frames/frame_range.ts";
+import type { List } from "../frames/packed_list.ts";
 import { RGB565_BITS } from "../panel/colour.ts";
 import type { Display } from "../panel/display.ts";
 import type { Rotation } from "../panel/glass.ts";
@@ -52,10 +53,10 @@ export function isSelected({ only }: Expectations, index: number, label: string)
 /** Refuses a budget or a selection that could never apply, and so could never fail. */
 export function checkLabels(
   expectations: Expectations,
-  frames: readonly { readonly label: string }[],
+  frames: List<{ readonly label: string }>,
   fileName: string,
 ): void {
-  const known = [...new Set(frames.map(({ label }) => labelKey(label)))];
+  const known = [...new Set(frames.values().map(({ label }) => labelKey(label)))];
   const { budgets, measuredBudgets, only } = expectations;
   const named = [
     ...Object.keys(budgets ?? {}).map((label) => [`budgets.${label}`, label]),
@@ -67,7 +68,7 @@ export function checkLabels(
     const cause = `no frame has the label ${quote(label)}`;
     throw new InputError(`${fileName}, ${path}`, cause, suggest(label, known));
   }
-  if (only && !frames.some(({ label }, index) => isSelected(expectations, index, label))) {
+  if (only && !frames.values().some(({ label }, index) => isSelected(expectations, index, label))) {
     const remedy = `The golden has frames 0 to ${frames.length - 1}.`;
     throw new InputError(`${fileName}, only`, "it selects no frame", remedy);
   }

@@ -8,6 +8,8 @@ export interface Hold {
   readonly ns: number;
 }
 
+export const NO_HOLDS: readonly Hold[] = Object.freeze([]);
+
 /** What ended a frame: a mark, a screen's name, something that its rule asks for, or the end. */
 export type FrameEnd = "mark" | "name" | "pause" | "tick" | "serial" | "clear" | "write" | "end";
 
@@ -62,7 +64,6 @@ export function frameTimeNs(frame: Frame, reference: Pick<Frame, "holds"> = fram
 /** Each of the reference's holds stands for one in the same place, the likest in length first. */
 export function sharedHoldsNs(holds: readonly Hold[], reference: readonly Hold[]): number {
   if (holds.length === 0) return 0;
-  if (holds.length === 0) return 0;
   let totalNs = 0;
   for (const [place, own] of Map.groupBy(holds, ({ place }) => place)) {
     const theirs = reference.filter((hold) => hold.place === place);
@@ -84,7 +85,7 @@ export function labelKey(label: string): string {
 
 /** Frames by label, in the order in which the labels first occur. */
 export function groupByLabel<T extends { readonly label: string }>(
-  frames: readonly T[],
+  frames: Iterable<T>,
 ): Map<string, T[]> {
   return Map.groupBy(frames, (frame) => labelKey(frame.label));
 }

@@ -6,10 +6,7 @@ import { formatCount } from "../basics/units.ts";
 import { DEFAULT_LABEL } from "../bus/events.ts";
 import type { PanelRegisters } from "../panel/panel.ts";
 import { isLit } from "../panel/registers.ts";
-import { type Frame, type FrameEnd, type Hold, sumNs } from "./frame.ts";
-
-/** A long run keeps every frame, so none has an array with room to spare. */
-const NO_HOLDS: readonly Hold[] = Object.freeze([]);
+import { type Frame, type FrameEnd, type Hold, NO_HOLDS, sumNs } from "./frame.ts";
 
 export interface FrameCountsState {
   /** Its name and its worst idle turn are learnt only after it has ended. */

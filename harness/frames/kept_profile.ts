@@ -13,7 +13,7 @@ const PARTS = 100;
 /** Nothing, unless the recording is of an image with symbols. */
 export async function keepProfile(
   { header }: Setup,
-  frames: readonly Frame[],
+  frames: Iterable<Frame>,
 ): Promise<KeptProfile | undefined> {
   if (!header.code?.profile) return undefined;
   const bounds: number[] = [];

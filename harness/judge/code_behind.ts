@@ -75,8 +75,8 @@ function slowSpansOf(
 ): { actual: TimeSpan; expected?: TimeSpan } | undefined {
   if (failure.kind === "slower") return failure;
   if (failure.kind !== "budget" || failure.limit === "bytes") return undefined;
-  const actual = run.frames[failure.actualFrame ?? failure.frame ?? -1];
-  return actual && { actual, expected: reference?.frames[failure.frame ?? -1] };
+  const actual = run.frames.get(failure.actualFrame ?? failure.frame ?? -1);
+  return actual && { actual, expected: reference?.frames.get(failure.frame ?? -1) };
 }
 
 const lengthOf = ({ startNs, endNs }: TimeSpan): number => endNs - startNs;

@@ -19,8 +19,8 @@ export function firstDifference(
   other: Run,
   fields: readonly (keyof Frame)[],
 ): string | undefined {
-  const frame = one.frames.slice(0, other.frames.length).find((mine) =>
-    fields.some((field) => mine[field] !== other.frames[mine.index][field])
+  const frame = one.frames.values().take(other.frames.length).find((mine) =>
+    fields.some((field) => mine[field] !== other.frames.get(mine.index)[field])
   );
   if (frame) return `differ in ${nameFrame(frame.index, frame.label)}`;
   const [mine, theirs] = [one, other].map(({ frames, crash }) =>

@@ -102,8 +102,8 @@ function frameChanges(
 ): FrameChange[] {
   // A golden of version 1 repeats a picture for as long as it stays.
   const [olds, news] = [earlier, later].map((frames) =>
-    frames.flatMap((frame, index) =>
-      frame.hash === frames[index - 1]?.hash ? [] : { ...frame, index }
+    [...frames].flatMap((frame, index) =>
+      frame.hash === frames.at(index - 1)!.hash && index > 0 ? [] : { ...frame, index }
     )
   );
   return alignGoldens(olds, news).flatMap(({ status, label, expected, actual }) => {
@@ -125,7 +125,9 @@ function otherChanges(before: Golden, after: Golden): string[] {
   if (before.rotation !== after.rotation) {
     notes.push(`Its rotation was ${before.rotation}, and is ${after.rotation}.`);
   }
-  const [was, is] = [before, after].map(({ frames }) => new Set(frames.map(({ label }) => label)));
+  const [was, is] = [before, after].map(({ frames }) =>
+    new Set(frames.values().map(({ label }) => label))
+  );
   for (
     const [verb, labels] of [["gone", was.difference(is)], ["new", is.difference(was)]] as const
   ) {

@@ -70,9 +70,10 @@ export async function goldenFailure(
 
 /** A failure unless the trace, played as `run`, gives just what the golden says. */
 function disagreement(paths: CasePaths, golden: Golden, run: Run): Failure | undefined {
-  const frame = golden.frames.findIndex(({ hash, label }, index) =>
-    hash !== run.frames[index]?.hash || labelKey(label) !== labelKey(run.frames[index].label)
-  );
+  const frame = run.frames.values().take(golden.frames.length).find(({ index, hash, label }) => {
+    const stored = golden.frames.at(index)!;
+    return hash !== stored.hash || labelKey(label) !== labelKey(stored.label);
+  })?.index ?? (golden.frames.length > run.frames.length ? run.frames.length : -1);
   const where = frame >= 0
     ? `at frame ${frame}`
     : golden.frames.length !== run.frames.length

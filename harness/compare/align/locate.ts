@@ -87,7 +87,10 @@ export async function likelyStarts(
     });
   const byStart = Map.groupBy(steps, (step) => JSON.stringify(unscrolled(step).setup.lateStart));
   const commonest = [...byStart.values()].sort((a, b) => b.length - a.length);
-  const mostCommands = reference.frames.reduce((most, { commands }) => Math.max(most, commands), 0);
+  const mostCommands = reference.frames.values().reduce(
+    (most, { commands }) => Math.max(most, commands),
+    0,
+  );
   const moments = Math.max(MIN_MOMENTS, Math.min(mostCommands, MAX_WORK / steps.length));
   const candidates: Candidate[] = [];
   for (const [step] of commonest.slice(0, MAX_STARTING_STATES)) {

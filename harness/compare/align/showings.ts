@@ -100,7 +100,7 @@ export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): 
   }
   return groups.map(({ frames, label, followsFreeStretch }) => {
     const hash = run.comparedHashes[frames[0].index];
-    const ended = run.readings[frames[0].index];
+    const ended = run.readings.get(frames[0].index);
     const left = afterIdling(run, frames.at(-1)!.index);
     const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);
     const key = label !== undefined && run.hasMarks ? `${hash} ${label}` : hash;
@@ -124,10 +124,10 @@ export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): 
 
 /** The place after a frame and the turns that left its picture as it was. */
 function afterIdling({ frames, readings, end }: Run, index: number): Reading {
-  const [ended, next] = [readings[index], frames.at(index + 1)];
+  const [ended, next] = [readings.get(index), frames.at(index + 1)];
   if (!next) return end;
   if (!next.idle?.bytes) return ended;
-  const reading = readingBetween(ended, readings[index + 1], ended.bytes + next.idle.bytes);
+  const reading = readingBetween(ended, readings.get(index + 1), ended.bytes + next.idle.bytes);
   return { ...reading, resumedNs: next.startNs + next.idle.timeNs };
 }
 

@@ -76,7 +76,7 @@ async function strayProblem(
   const write = (isFlash ? after : before).originOf(index)?.write;
   const next = interval.to.expected.frames[0];
   const { index: frame, label } = next ?? interval.from.expected.frames.at(-1) ??
-    expected.frames[0];
+    expected.frames.get(0);
   const when = `${next ? "before" : "after"} ${nameFrame(frame, label)}`;
   const extent = formatExtent({ pixels: pixels.size, bounds: bounds.rect! });
   const details = [

@@ -48,7 +48,8 @@ function ownCosts(run: Run, own: Showing, reference?: Showing): FrameCost[] {
     if (!counterpart) return cost;
     // A delay that has become too short to count as a hold is still the same wait.
     const lostHoldsNs = sumNs(counterpart.holds) - sharedHoldsNs(counterpart.holds, frame.holds);
-    const workNs = run.readings[frame.index].workNs - (run.readings[frame.index - 1]?.workNs ?? 0);
+    const workNs = run.readings.get(frame.index).workNs -
+      (run.readings.get(frame.index - 1)?.workNs ?? 0);
     const timeNs = Math.max(cost.timeNs - lostHoldsNs, Math.min(cost.timeNs, workNs));
     return { ...cost, index: counterpart.index, label: counterpart.label, timeNs };
   });
@@ -90,11 +91,11 @@ export function costsOfFreeFrames(
   free: readonly Frame[],
 ): FrameCost[] {
   const frames = showings.flatMap((showing) => showing.frames);
-  if (comparesLabels(expected, actual)) return costsOf(frames, free);
+  if (comparesLabels(expected, actual)) return [...costsOf(frames, free)];
   // Frames that follow each other with no pause run together, and the lump has no budget.
   const standsAlone = ({ index }: Frame): boolean =>
     [index, index + 1].every((at) =>
-      at === 0 || (expected.frames[at]?.holds.some(({ place }) => place === "before") ?? true)
+      at === 0 || (expected.frames.at(at)?.holds.some(({ place }) => place === "before") ?? true)
     );
   const isCutAlike = expected.hasMarks === actual.hasMarks || actual.playback.setup.frames.cut;
   const typical = [...groupByLabel(free).values()]

@@ -134,7 +134,7 @@ function problemOf(pace: Pace, lapses: readonly Lapse[], count: number): SlowerP
   const { part, interval: { from, to }, expected, actual, wasNs, isNs } = lapses
     .reduce((worst, one) => one.isNs - one.wasNs > 2 * (worst.isNs - worst.wasNs) ? one : worst);
   const [last, next] = [from.expected.frames.at(-1), to.expected.frames.at(0)];
-  const { index: frame, label } = next ?? last ?? pace.expected.frames[0];
+  const { index: frame, label } = next ?? last ?? pace.expected.frames.get(0);
   const name = nameFrame(frame, label);
   const what = part === "drawing"
     ? `${name} is slower: drawing it takes`

@@ -105,7 +105,7 @@ export class Pace {
    */
   #mayWaitForPerson({ expected: { frames, ended } }: Match, { endNs }: Span): boolean {
     const { inputsNs, readings, start } = this.expected;
-    const before = frames.length === 0 ? ended : readings[frames[0].index - 1] ?? start;
+    const before = frames.length === 0 ? ended : readings.get(frames[0].index - 1) ?? start;
     const last = lastIn(inputsNs, { startNs: before.timeNs, endNs });
     const drawnNs = Math.min(ended.timeNs, before.resumedNs);
     return inputsNs[last] >= drawnNs || inputsNs[last - 1] >= before.timeNs;
