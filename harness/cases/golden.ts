@@ -2,8 +2,9 @@
 
 import { InputError, NewerFormatError, quote } from "../basics/errors.ts";
 import { formatBytes } from "../basics/units.ts";
-import type { Frame, Tone } from "../frames/frame.ts";
-import type { List } from "../frames/packed_list.ts";
+import type { Tone } from "../frames/frame.ts";
+import { newPictureList, type Picture } from "../frames/frame_list.ts";
+import type { List, PackedList } from "../frames/packed_list.ts";
 import type { Controller } from "../panel/controllers.ts";
 import type { Rotation } from "../panel/glass.ts";
 import { signalSpelling, writeSignal } from "../trace/signal_text.ts";
@@ -11,12 +12,13 @@ import { splitStatement, statementOf } from "../trace/text_log_parser.ts";
 
 export const GOLDEN_VERSION = 2;
 
+/** A line takes several times its length in memory until it is joined to others. */
+const LINES_JOINED_AT_ONCE = 1000;
+
 /** It has no number, so that a new frame is one new line. */
 const FRAME = /^(?<label>.*\S)\s+(?<hash>[0-9a-f]{16})$/i;
 /** As version 1 spells it. */
 const NUMBERED_FRAME = /^(?<index>\d+)\s+(?<hash>[0-9a-f]{16})\s+(?<label>.+)$/i;
-
-export type GoldenFrame = Pick<Frame, "label" | "hash">;
 
 /** What a run must keep to. It holds no times. */
 export interface Golden {
@@ -24,12 +26,13 @@ export interface Golden {
   readonly rotation: Rotation;
   /** The final parameters of each configuration command, as `00 12 80`, by opcode. */
   readonly settings: ReadonlyMap<number, string>;
-  readonly frames: List<GoldenFrame>;
+  readonly frames: List<Picture>;
   readonly tones: readonly Tone[];
 }
 
 export function formatGolden(golden: Golden, controller: Controller): string {
   const lines = [`spiglass golden ${GOLDEN_VERSION}`, `rotation ${golden.rotation}`, ""];
+  let text = "";
   for (const [opcode, parameters] of [...golden.settings].sort(([a], [b]) => a - b)) {
     const name = controller.commands.get(opcode)?.name;
     lines.push(
@@ -44,22 +47,25 @@ export function formatGolden(golden: Golden, controller: Controller): string {
     if (!frame) break;
     const label = writeSignal({ kind: "frame", label: frame.label }).slice("frame ".length);
     lines.push(`frame ${label} ${frame.hash}`);
+    if (lines.length >= LINES_JOINED_AT_ONCE) text += lines.splice(0, Infinity, "").join("\n");
   }
-  return `${lines.join("\n")}\n`;
+  return `${text}${lines.join("\n")}\n`;
 }
 
 export function parseGolden(text: string, fileName: string): Golden {
   const golden = {
     rotation: 0 as Rotation,
     settings: new Map<number, string>(),
-    frames: [] as GoldenFrame[],
+    frames: newPictureList(),
     tones: [] as Tone[],
   };
   let version: number | undefined;
-  for (const [index, line] of text.split(/\r\n|\r|\n/).entries()) {
+  let lineNumber = 0;
+  for (const [, line] of text.matchAll(/([^\r\n]*)(?:\r\n|\r|\n|$)/g)) {
+    lineNumber++;
     const [word, rest] = splitStatement(statementOf(line));
     if (word === "") continue;
-    const place = `${fileName}, line ${index + 1}`;
+    const place = `${fileName}, line ${lineNumber}`;
     const isRead = version === undefined
       ? (version = readVersion(`${word} ${rest}`, place)) !== undefined
       : readLine(word, rest, version, golden);
@@ -87,7 +93,7 @@ function readLine(
   golden: {
     rotation: Rotation;
     settings: Map<number, string>;
-    frames: GoldenFrame[];
+    frames: PackedList<Picture>;
     tones: Tone[];
   },
 ): boolean {
@@ -96,12 +102,7 @@ function readLine(
       {};
     const signal = label === undefined ? undefined : signalSpelling("frame")!.read(label);
     if (signal?.kind !== "frame" || (index && Number(index) !== golden.frames.length)) return false;
-    // Frames in a row share one copy of their label.
-    const last = golden.frames.at(-1)?.label;
-    golden.frames.push({
-      label: last === signal.label ? last : signal.label,
-      hash: hash.toLowerCase(),
-    });
+    golden.frames.push({ label: signal.label, hash: hash.toLowerCase() });
   } else if (word === "tone") {
     const signal = signalSpelling("tone")!.read(rest);
     if (signal?.kind !== "tone") return false;

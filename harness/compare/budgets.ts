@@ -5,7 +5,6 @@ import { timesBytes, type Timing } from "../bus/recording.ts";
 import type { Budget, Budgets, Expectations } from "../cases/expectations.ts";
 import { type Frame, frameTimeNs, groupByLabel, labelKey, percentile95 } from "../frames/frame.ts";
 import type { BudgetProblem } from "./outcome.ts";
-import type { Run } from "./run.ts";
 
 const HEADROOM = 1.25;
 /** With fewer frames, the 95th percentile is just the worst one. */
@@ -79,16 +78,6 @@ export function budgetsFor({ budgets, measuredBudgets }: Expectations, timing: T
   const entries = [budgets, timing === "measured" ? measuredBudgets : undefined]
     .flatMap((some) => Object.entries(some ?? {}));
   return Object.fromEntries(entries.map(([label, budget]) => [labelKey(label), budget]));
-}
-
-/** The budgets that a run breaks by itself. Only the pauses that `reference` has are excused. */
-export function budgetProblems(
-  { frames, totals: { timing } }: Run,
-  expectations: Expectations,
-  reference?: readonly Frame[],
-): BudgetProblem[] {
-  const budgets = budgetsFor(expectations, timing);
-  return checkBudgets(costsOf(frames, reference), budgets, timing).problems;
 }
 
 export function checkBudgets(

@@ -1,14 +1,13 @@
 // The one comparison of a run with its reference, for replays and captures alike.
 
 import type { Expectations } from "../cases/expectations.ts";
-import { labelKey } from "../frames/frame.ts";
 import type { Display } from "../panel/display.ts";
 import type { Alignment } from "./align/alignment.ts";
 import type { Row } from "./align/rows.ts";
 import { intervalsOf } from "./align/intervals.ts";
 import { alignedFrames } from "./aligned_frames.ts";
 import { problemsBetweenFrames } from "./between/stray_problem.ts";
-import { budgetsFor, checkBudgets, costsOf } from "./budgets.ts";
+import { budgetsFor, checkBudgets } from "./budgets.ts";
 import { changedBytes } from "./changed_bytes.ts";
 import { coverageOf } from "./coverage.ts";
 import { judgeEnding, type Stops } from "./ending.ts";
@@ -48,8 +47,6 @@ export async function compareRuns(
   given: Run,
   options: CompareOptions,
 ): Promise<Outcome> {
-  const unchanged = expected.frames === given.frames && passedAgainstItself(given, options);
-  if (unchanged) return unchanged;
   const stops = stopsOf(expected, given, options);
   const placement = await place(expected, given, options, stops);
   const { alignment, begins } = placement;
@@ -124,33 +121,6 @@ export async function compareRuns(
     },
     alignment: frames,
     evidence: explained.find(({ evidence }) => evidence)?.evidence,
-  };
-}
-
-/**
- * A run that is its own reference can only break a budget. If it does not, that spares an alignment,
- * which takes three times the memory of the frames.
- */
-function passedAgainstItself(run: Run, options: CompareOptions): Outcome | undefined {
-  const { frames, totals } = run;
-  const rules = run.rules.report(options.allow);
-  if (options.only || run.crash || isMeasured(run) || rules.inconclusive || totals.bytes === 0) {
-    return undefined;
-  }
-  const budgets = budgetsFor(options, totals.timing);
-  const { problems, notes } = checkBudgets(costsOf(frames), budgets, totals.timing);
-  if (problems.length > 0) return undefined;
-  return {
-    warnings: [],
-    notes: [...run.playback.setup.notes, ...notes],
-    rules,
-    expected: totals,
-    actual: totals,
-    problems,
-    alignment: Array.from(costsOf(frames), ({ index, label, timeNs }) => {
-      const allowedNs = budgets[labelKey(label)]?.time;
-      return { status: "kept", label, expected: index, actual: index, timeNs, allowedNs };
-    }),
   };
 }
 

@@ -87,7 +87,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
     { ...await stillAt(expected.playback, match.expected.ended.bytes, expectedBytes), frame },
     await stillAt(actual.playback, since, bytes),
     expected.keptBits,
-    theirs && asOtherFrame(expected.comparedHashes, theirs.hash, frame),
+    theirs && asOtherFrame(Array.from(expected.compared, ({ hash }) => hash), theirs.hash, frame),
   );
   const actualFrame = theirs?.frames[0].index ?? explanation?.evidence.shown.actualFrame;
   const evidence = explanation &&

@@ -6,8 +6,8 @@ import { type FailureSpec, timesBytes } from "../bus/recording.ts";
 import type { Golden } from "../cases/golden.ts";
 import { Decoder } from "../frames/decoder.ts";
 import type { Frame } from "../frames/frame.ts";
-import { newFrameList } from "../frames/frame_list.ts";
-import type { PackedList } from "../frames/packed_list.ts";
+import { newFrameList, newPictureList, type Picture } from "../frames/frame_list.ts";
+import type { List, PackedList } from "../frames/packed_list.ts";
 import { PictureHasher } from "../frames/picture_hash.ts";
 import { type Playback, quietly } from "../frames/playback.ts";
 import { ProgramCrash } from "../bus/crash.ts";
@@ -21,8 +21,8 @@ export interface Run extends Golden {
   /** It ends quietly where the program crashed. */
   readonly playback: Playback;
   readonly frames: PackedList<Frame>;
-  /** Each frame's hash under the masks and depth. */
-  readonly comparedHashes: readonly string[];
+  /** The frames again, each with its hash under the masks and depth. */
+  readonly compared: List<Picture>;
   readonly keptBits?: Int32Array;
   /** Where it began, where each frame ended, and where it ended. */
   readonly start: Reading;
@@ -55,7 +55,7 @@ export async function playRun(
   const decoder = new Decoder(playback.setup);
   const rules = new Rules(decoder);
   const hasher = keptBits && new PictureHasher(decoder.glass, keptBits);
-  const comparedHashes: string[] = [];
+  const masked = newPictureList();
   const { glass, panel: { registers } } = decoder;
   const meter = new Meter();
   const start = meter.read(0);
@@ -67,9 +67,9 @@ export async function playRun(
   let hasMarks = false;
   decoder.observe({
     frame(frame): void {
-      const { index, hash } = frame;
+      const { index, label } = frame;
       frames.push(frame);
-      comparedHashes.push(hasher?.hash() ?? hash);
+      if (hasher) masked.push({ label, hash: hasher.hash() });
       readings.push(meter.read(registers.bytes));
       byteHashes.push(meter.takeHash());
       if (firstDrawn !== undefined) return;
@@ -101,7 +101,7 @@ export async function playRun(
   return {
     playback,
     frames,
-    comparedHashes,
+    compared: hasher ? masked : frames,
     keptBits,
     start,
     readings,

@@ -3,16 +3,17 @@
 import { type Frame, type Hold, NO_HOLDS } from "./frame.ts";
 import { PackedList, Palette } from "./packed_list.ts";
 
+/** All that a golden keeps of a frame. */
+export type Picture = Pick<Frame, "label" | "hash">;
+
 export function newFrameList(): PackedList<Frame> {
   const labels = new Palette<string>();
   const ends = new Palette<Frame["endedBy"]>();
-  const hashes: string[] = [];
   const holdsOf = new Map<number, readonly Hold[]>();
   return new PackedList<Frame>({
-    width: 9,
+    width: 11,
     pack(frame) {
       const { index, label, hash, holds, endedBy, idle, worstIdleTurn } = frame;
-      hashes.push(hash);
       if (holds.length > 0) holdsOf.set(index, holds);
       return [
         labels.numberOf(label) << 8 | ends.numberOf(endedBy),
@@ -24,12 +25,13 @@ export function newFrameList(): PackedList<Frame> {
         idle?.bytes ?? NaN,
         worstIdleTurn?.timeNs ?? NaN,
         worstIdleTurn?.bytes ?? NaN,
+        ...halvesOf(hash),
       ];
     },
     unpack: (numbers, at, index) => ({
       index,
       label: labels.values[numbers[at] >> 8],
-      hash: hashes[index],
+      hash: hashAt(numbers, at + 9),
       startNs: numbers[at + 1],
       endNs: numbers[at + 2],
       bytes: numbers[at + 3],
@@ -40,6 +42,29 @@ export function newFrameList(): PackedList<Frame> {
       worstIdleTurn: costAt(numbers, at + 7),
     }),
   });
+}
+
+export function newPictureList(): PackedList<Picture> {
+  const labels = new Palette<string>();
+  return new PackedList<Picture>({
+    width: 3,
+    pack: ({ label, hash }) => [labels.numberOf(label), ...halvesOf(hash)],
+    unpack: (numbers, at) => ({ label: labels.values[numbers[at]], hash: hashAt(numbers, at + 1) }),
+  });
+}
+
+const hashBytes = new Uint8Array(8);
+const hashHalves = new Int32Array(hashBytes.buffer);
+
+function halvesOf(hash: string): number[] {
+  hashBytes.setFromHex(hash);
+  return [hashHalves[0], hashHalves[1]];
+}
+
+function hashAt(numbers: Float64Array, at: number): string {
+  hashHalves[0] = numbers[at];
+  hashHalves[1] = numbers[at + 1];
+  return hashBytes.toHex();
 }
 
 function costAt(numbers: Float64Array, at: number): Frame["idle"] {

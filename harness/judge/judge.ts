@@ -1,10 +1,10 @@
 // The one judge: it turns a run into its failures, for verify, record, hunt and shrink alike.
 
 import { formatCount, plural } from "../basics/units.ts";
-import { budgetProblems } from "../compare/budgets.ts";
+import { budgetsFor, checkBudgets, costsOf } from "../compare/budgets.ts";
 import { type CompareOptions, compareRuns } from "../compare/compare.ts";
 import type { Outcome } from "../compare/outcome.ts";
-import type { Run } from "../compare/run.ts";
+import { isMeasured, type Run } from "../compare/run.ts";
 import type { Frame } from "../frames/frame.ts";
 import { errorsOf } from "../rules/finding.ts";
 import { crashFailure, type Failure, nameFailure, specOf } from "./failure.ts";
@@ -36,9 +36,22 @@ export async function judge(
   report: RunReport | undefined,
   standard: Standard,
 ): Promise<Verdict> {
-  const { problems, ...outcome } = standard.reference
-    ? await compareRuns(standard.reference, run, standard)
-    : byItself(run, standard);
+  const { reference } = standard;
+  if (!reference) return verdictOn(run, report, standard, byItself(run, standard));
+  // A run that is its own reference needs aligning only to show a failure, and that takes memory.
+  if (reference.frames === run.frames && !standard.only && !run.crash && !isMeasured(run)) {
+    const alone = verdictOn(run, report, standard, byItself(run, standard));
+    if (alone.failures.length === 0) return { ...alone, expected: reference.totals };
+  }
+  return verdictOn(run, report, standard, await compareRuns(reference, run, standard));
+}
+
+function verdictOn(
+  run: Run,
+  report: RunReport | undefined,
+  standard: Standard,
+  { problems, ...outcome }: Omit<Outcome, "expected">,
+): Verdict {
   if (outcome.rules.inconclusive) return { ...outcome, failures: [] };
   const failures = [
     ...run.crash
@@ -57,11 +70,17 @@ export async function judge(
 }
 
 function byItself(run: Run, standard: Standard): Omit<Outcome, "expected"> {
-  const problems = run.crash ? [] : budgetProblems(run, standard, standard.usualFrames);
+  const { timing } = run.totals;
+  const costs = costsOf(run.frames, standard.usualFrames);
+  const { problems, notes } = checkBudgets(
+    costs,
+    run.crash ? {} : budgetsFor(standard, timing),
+    timing,
+  );
   return {
     problems,
     warnings: [],
-    notes: run.playback.setup.notes,
+    notes: [...run.playback.setup.notes, ...notes],
     rules: run.rules.report(standard.allow),
     actual: run.totals,
   };

@@ -76,7 +76,8 @@ Deno.test("a golden reads back as it was written, and a wrong line is named", ()
     tones: [{ frame: 1, hz: 440.5 }, { frame: 2, hz: 0 }],
   };
   const text = formatGolden(golden, ILI9488);
-  assert.deepEqual(parseGolden(text, "a.golden"), golden);
+  const read = parseGolden(text, "a.golden");
+  assert.deepEqual({ ...read, frames: [...read.frames] }, golden);
   assert.throws(
     () => parseGolden(text.replace("0123456789abcdef", "0123"), "a.golden"),
     /a\.golden, line 9: /,

@@ -1,11 +1,12 @@
 // What a case is checked on: a run of its own code, or a capture given in its place.
 
+import { isDeepStrictEqual } from "node:util";
 import { upToCrash } from "../bus/crash.ts";
 import type { Recording } from "../bus/recording.ts";
 import type { CaptureOptions } from "../capture/options.ts";
 import { playRun, type Run } from "../compare/run.ts";
 import type { DecodeOptions } from "../frames/decode_options.ts";
-import { type Playback, preparePlayback } from "../frames/playback.ts";
+import { type Playback, preparePlayback, quietly } from "../frames/playback.ts";
 import { openPath } from "../input/open_input.ts";
 import type { RunReport } from "../judge/run_report.ts";
 import { capturePinsOf, type Case } from "../project/case.ts";
@@ -14,6 +15,7 @@ import { readAs, startRun } from "../project/run_case.ts";
 import { type Keeping, type Spooled, spooled } from "../runner/spool.ts";
 import type { SpooledRun } from "../runner/spooled_run.ts";
 import type { LoadedSource } from "../sources/source_kind.ts";
+import { readAlike } from "./reference.ts";
 
 /** A capture's file, or traffic that a caller of the library has made or opened. */
 export type GivenCapture =
@@ -29,6 +31,9 @@ export interface Played {
 
 /** It is run or read only once, however often it is played. Declare it with `await using`. */
 export class Subject implements AsyncDisposable {
+  /** `update` plays it to compare it, and again to keep it. */
+  #played: Played | undefined;
+
   private constructor(
     private readonly name: string,
     private readonly recording: Spooled & (Disposable | AsyncDisposable),
@@ -67,17 +72,23 @@ export class Subject implements AsyncDisposable {
 
   async play(playback: Playback, keptBits?: Int32Array, keeping?: Keeping): Promise<Played> {
     const { live } = this;
+    const known = !keptBits && this.#played;
+    const { setup } = playback;
+    if (
+      known && readAlike(known.run.playback.setup, setup) &&
+      isDeepStrictEqual(known.run.playback.setup.display, setup.display)
+    ) {
+      return { ...known, run: { ...known.run, playback: quietly(playback) } };
+    }
     const run = await playRun(
       playback,
       keptBits,
       (decoder) => live?.shareDecoder(decoder),
       live && ((play) => live.playAll(play, keeping)),
     );
-    return {
-      run,
-      report: await this.live?.finish(),
-      digest: String(this.recording.digest),
-    };
+    const played = { run, report: await live?.finish(), digest: String(this.recording.digest) };
+    if (!keptBits) this.#played = played;
+    return played;
   }
 
   /** Runs it to its end, if it is code. */

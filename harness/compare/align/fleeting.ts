@@ -82,14 +82,15 @@ async function withOwnContent(
   const found = new Set<Match>();
   if (suspects.length === 0) return found;
   await using player = new Player(playback);
-  const pictures = new Map<number, Int32Array>();
+  const { pixels } = player.decoder.glass;
+  const pictures = [0, 1, 2].map(() => new Int32Array(pixels.length));
+  let next = 0;
   for (const nth of suspects) {
-    for (const old of pictures.keys()) if (old < nth - 1) pictures.delete(old);
-    for (const near of [nth - 1, nth, nth + 1].filter((near) => !pictures.has(near))) {
-      await player.playTo(matches[near][side].ended.bytes);
-      pictures.set(near, player.decoder.glass.pixels.slice());
+    for (next = Math.max(next, nth - 1); next <= nth + 1; next++) {
+      await player.playTo(matches[next][side].ended.bytes);
+      pictures[next % 3].set(pixels);
     }
-    const [before, own, after] = pictures.values();
+    const [before, own, after] = [nth - 1, nth, nth + 1].map((near) => pictures[near % 3]);
     for (let index = 0; index < own.length; index++) {
       const kept = keptBits?.[index] ?? -1;
       if ((own[index] ^ before[index]) & kept && (own[index] ^ after[index]) & kept) {

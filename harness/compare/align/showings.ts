@@ -80,7 +80,8 @@ export interface Layout {
 }
 
 export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): Showing[] {
-  const groups: { frames: Frame[]; label?: string; followsFreeStretch: boolean }[] = [];
+  const groups: { frames: Frame[]; hash: string; label?: string; followsFreeStretch: boolean }[] =
+    [];
   let isAfterGap = false;
   for (const frame of run.frames) {
     if (selects && !selects(frame)) {
@@ -89,17 +90,17 @@ export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): 
     }
     const isLabelled = hasLabels && (frame.endedBy === "mark" || frame.endedBy === "name");
     const label = isLabelled ? labelKey(frame.label) : undefined;
+    const { hash } = run.compared === run.frames ? frame : run.compared.at(frame.index)!;
     const last = groups.at(-1);
     const isSame = last && !isAfterGap && (last.label ?? label) === (label ?? last.label) &&
-      run.comparedHashes[frame.index] === run.comparedHashes[frame.index - 1];
+      last.hash === hash;
     if (isSame) {
       last.frames.push(frame);
       last.label ??= label;
-    } else groups.push({ frames: [frame], label, followsFreeStretch: isAfterGap });
+    } else groups.push({ frames: [frame], hash, label, followsFreeStretch: isAfterGap });
     isAfterGap = false;
   }
-  return groups.map(({ frames, label, followsFreeStretch }) => {
-    const hash = run.comparedHashes[frames[0].index];
+  return groups.map(({ frames, hash, label, followsFreeStretch }) => {
     const ended = run.readings.get(frames[0].index);
     const left = afterIdling(run, frames.at(-1)!.index);
     const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);

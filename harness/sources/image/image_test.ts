@@ -63,7 +63,7 @@ avrTest("each kind of control reaches the firmware, and a run repeats", async (p
   assert.equal(run.pixel(30, 100), GREEN);
   assert.deepEqual(run.report.unreadSteps, []);
   const again = await runImage(project, {}, { controls: CONTROLS, inputs });
-  assert.deepEqual(again.frames, run.frames);
+  assert.deepEqual([...again.frames], [...run.frames]);
 });
 
 avrTest("a tick is a reading of a control, or an entry to the function named", async (project) => {
@@ -105,7 +105,7 @@ avrTest("serial output ends frames and runs, but never inside a command", async 
   );
   const run = await runImage(project, { stop: { text: "drew 4" } }, { frames: { serial: "drew" } });
   assert.match(run.report.serial, /^drew 0\ndrew 1\ndrew 2\ndrew 3\ndrew 4\n$/);
-  assert.equal(run.frames.filter(({ endedBy }) => endedBy === "serial").length, 5);
+  assert.equal([...run.frames].filter(({ endedBy }) => endedBy === "serial").length, 5);
   const cut = await runImage(project, { stop: { time: "0.45s" } });
   assert.ok([0, 5, 10].includes((cut.bytes.length - START_BYTES) % (WINDOW_BYTES + 800)));
 });
