@@ -5,7 +5,8 @@ import type { Options } from "../../core/program.ts";
 import { InputError } from "../basics/errors.ts";
 import type { FailureSpec, RunSpec } from "../bus/recording.ts";
 import { displayProblem } from "../compare/compare.ts";
-import { playRun } from "../compare/run.ts";
+import { playRun, type Run } from "../compare/run.ts";
+import { keptBitsOf } from "../compare/selection.ts";
 import type { ControlSet } from "../controls/control.ts";
 import { resolveInputs } from "../controls/resolve.ts";
 import { asRecording, preparePlayback } from "../frames/playback.ts";
@@ -14,7 +15,7 @@ import { openPath } from "../input/open_input.ts";
 import { type CaseResult, failedResult, resultOf } from "../judge/case_result.ts";
 import { type Failure, specOf } from "../judge/failure.ts";
 import { judge } from "../judge/judge.ts";
-import { firstDifference } from "../judge/two_runs.ts";
+import { firstDifference, type Outline } from "../judge/two_runs.ts";
 import { Turn } from "../panel/image.ts";
 import { pathsOf } from "../project/project.ts";
 import { loadCode, usedControlsOf } from "../project/run_case.ts";
@@ -101,10 +102,32 @@ function survey(target: KeyedTarget, run: RunSpec): Promise<Survey> {
   );
 }
 
+/** Both runs, with hashes that leave out what the case does not compare. */
+async function underMasks({ spec, paths }: Target, one: Run, other: Run): Promise<[Run, Run]> {
+  const keptBits = keptBitsOf(spec, one.playback.setup.display, one.rotation, paths.case);
+  const masked = async (run: Run): Promise<Run> =>
+    keptBits ? { ...await playRun(run.playback, keptBits), crash: run.crash } : run;
+  return [await masked(one), await masked(other)];
+}
+
+/** A frame that changed only under a mask is none, since the other run may lack it. */
+function asCompared(run: Run): Outline {
+  if (!run.keptBits) return run;
+  const frames = Array.from(
+    run.frames,
+    (frame, at) => ({ ...frame, hash: run.compared.at(at)!.hash }),
+  )
+    .filter(({ hash, label }, at, all) =>
+      hash !== all[at - 1]?.hash || label !== all[at - 1].label
+    );
+  return { crash: run.crash, frames };
+}
+
 /** Each way in which a run fails, once. With `twice`, it is also held against a second run. */
 function trial(target: KeyedTarget, run: RunSpec, twice: boolean): Promise<FailureSpec[]> {
   const { key, spec, other, reference: usualFrames } = target;
-  return withPlayed(target, key, run, "nothing", async ({ run: mine, report }) => {
+  const keeping = spec.masks?.length || spec.depth ? "all" : "nothing";
+  return withPlayed(target, key, run, keeping, async ({ run: mine, report }) => {
     const against = (
       whose: Target,
       fields: Parameters<typeof firstDifference>[2],
@@ -113,8 +136,11 @@ function trial(target: KeyedTarget, run: RunSpec, twice: boolean): Promise<Failu
         whose,
         key,
         run,
-        "nothing",
-        ({ run: theirs }) => firstDifference(mine, theirs, fields),
+        keeping,
+        async ({ run: theirs }) => {
+          const [one, other] = (await underMasks(target, mine, theirs)).map(asCompared);
+          return firstDifference(one, other, fields);
+        },
       );
     if (other) {
       const how = await against(other, ["hash", "label"]);
@@ -166,11 +192,10 @@ async function compareWithTrace(
       const changed = displayProblem(traced.setup.display, actual.playback.setup.display);
       if (changed) return failedResult(path, changed);
       const isStoppedByTime = Boolean(caseFor(target, run).source.stop);
-      const verdict = await judge(actual, report, {
-        allow: spec.allow,
-        isStoppedByTime,
-        reference: await playRun(traced),
-      });
+      const [reference, compared] = await underMasks(target, await playRun(traced), actual);
+      const { allow, masks, depth } = spec;
+      const standard = { allow, masks, depth, isStoppedByTime, reference };
+      const verdict = await judge(compared, report, standard);
       const { output } = pathsOf(target.paths.root, basename(path));
       return withEvidence(output, resultOf(path, verdict), verdict.evidence, actual.playback);
     },

@@ -5,6 +5,7 @@ import { type CompareOptions, compareRuns } from "../compare/compare.ts";
 import { nameFrame } from "../compare/outcome.ts";
 import type { Run } from "../compare/run.ts";
 import type { Frame } from "../frames/frame.ts";
+import type { List } from "../frames/packed_list.ts";
 import type { Failure } from "./failure.ts";
 
 const USUAL_CAUSES =
@@ -13,14 +14,16 @@ const USUAL_CAUSES =
 const SETTING_REMEDY =
   'To leave a setting out, name it with `record --ignore-setting`, or in the case\'s "ignoreSettings".';
 
+export type Outline = Pick<Run, "crash"> & { readonly frames: List<Frame> };
+
 /** Where two runs first differ in any of these `fields` of a frame, or in how they end. */
 export function firstDifference(
-  one: Run,
-  other: Run,
+  one: Outline,
+  other: Outline,
   fields: readonly (keyof Frame)[],
 ): string | undefined {
-  const frame = one.frames.values().take(other.frames.length).find((mine) =>
-    fields.some((field) => mine[field] !== other.frames.get(mine.index)[field])
+  const frame = one.frames.values().take(other.frames.length).find((mine, at) =>
+    fields.some((field) => mine[field] !== other.frames.at(at)![field])
   );
   if (frame) return `differ in ${nameFrame(frame.index, frame.label)}`;
   const [mine, theirs] = [one, other].map(({ frames, crash }) =>

@@ -108,6 +108,16 @@ Deno.test("a difference from another checkout is found, and goes when it is mend
   assert.equal((await project.verify(file)).status, "passed");
 });
 
+Deno.test("a difference under the case's masks is none", async () => {
+  using project = await projectWithCase("send(0x2c, 0, 0, 252);");
+  project.write("old/mine.ts", moduleWith(""));
+  const [{ file }] = await hunt(project, "mine --runs 8 --against old");
+  const spec = JSON.parse(project.read("traces/mine.json"));
+  project.write("traces/mine.json", { ...spec, masks: [{ x: 0, y: 0, width: 1, height: 1 }] });
+  assert.deepEqual(await hunt(project, "mine --runs 8 --against old"), []);
+  assert.equal((await project.verify(file)).status, "passed");
+});
+
 Deno.test("--against plays the other checkout's own built-in program", async () => {
   using project = new TestProject();
   const other = moduleWith("").replace("export default", "export const PROGRAMS = [");
