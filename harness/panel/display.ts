@@ -82,6 +82,12 @@ export function visibleArea({ firstColumn, firstRow, width, height }: Display): 
   return { x: firstColumn, y: firstRow, width, height };
 }
 
+/** Some drivers leave the window open far past the screen for every write. That does not count. */
+export function isWholeScreen(display: Display, columns: number, pages: number): boolean {
+  return columns > 0 && columns * pages >= display.width * display.height &&
+    Math.max(columns, pages) <= Math.max(display.columns, display.rows) + 1;
+}
+
 export function memoryArea({ columns, rows }: Display): Rect {
   return { x: 0, y: 0, width: columns, height: rows };
 }

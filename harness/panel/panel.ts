@@ -9,7 +9,7 @@ import {
   parametersOf,
   wordAt,
 } from "./command_record.ts";
-import type { Display } from "./display.ts";
+import { type Display, isWholeScreen } from "./display.ts";
 import { FrameMemory } from "./memory.ts";
 import { type ModeCommand, modeCommandsOf } from "./mode_commands.ts";
 import { Observers } from "./observer.ts";
@@ -85,7 +85,7 @@ export class Panel {
     };
     this.memory = new FrameMemory(display.columns, display.rows);
     this.writer = new PixelWriter(this.memory, this.command, this.observers, clampsWindows);
-    this.#plain = new PlainDrawing(this.registers, this.writer);
+    this.#plain = new PlainDrawing(display, this.registers, this.writer);
     this.#modeCommands = modeCommandsOf(display.controller);
     // What an undocumented command does is hidden too, so it counts as a setting.
     this.#isSetting = new Uint8Array(256).fill(1);
@@ -99,11 +99,8 @@ export class Panel {
   get beginsClear(): boolean {
     const { command, display, writer: { pointer } } = this;
     const columns = pointer.columnEnd - pointer.columnStart + 1;
-    const pages = pointer.pageEnd - pointer.pageStart + 1;
-    // Some drivers leave the window open far past the screen for every write.
     return command.opcode === RAMWR && command.dataBytes === 0 &&
-      columns > 0 && columns * pages >= display.width * display.height &&
-      Math.max(columns, pages) <= Math.max(display.columns, display.rows) + 1;
+      isWholeScreen(display, columns, pointer.pageEnd - pointer.pageStart + 1);
   }
 
   /**

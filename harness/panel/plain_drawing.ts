@@ -1,6 +1,7 @@
 // The quick way through plain windows and single pixels, which are all that lines and text are.
 
 import type { Batch } from "../bus/batch.ts";
+import { type Display, isWholeScreen } from "./display.ts";
 import * as op from "./opcodes.ts";
 import type { PixelWriter } from "./pixel_writer.ts";
 import type { AddressWindow } from "./registers.ts";
@@ -12,7 +13,7 @@ const LARGEST_PLAIN_BOUND = 0xfff;
 /**
  * Takes commands that need no record. Each has one run of data, and another command follows with no
  * pause. A plain window is whole and in order. A lone pixel is all that a write sends, and lies
- * inside memory.
+ * inside memory, in a window that is not the whole screen.
  */
 export class PlainDrawing {
   /** How many lone pixels the last `take` stored. */
@@ -21,6 +22,7 @@ export class PlainDrawing {
   readonly #written: AddressWindow = { columnStart: 0, columnEnd: 0, pageStart: 0, pageEnd: 0 };
 
   constructor(
+    private readonly display: Display,
     private readonly registers: { readonly window: AddressWindow },
     private readonly writer: PixelWriter,
   ) {}
@@ -44,6 +46,9 @@ export class PlainDrawing {
           columnStart <= columnEnd && pageStart <= pageEnd &&
           columnStart < columns && pageStart < pages;
         if (!isLone) break;
+        const mayClear = columnStart < columnEnd &&
+          isWholeScreen(this.display, columnEnd - columnStart + 1, pageEnd - pageStart + 1);
+        if (mayClear) break;
         writer.storeLonePixel(bytes, at + 1 | 0, columnStart, pageStart);
         written.columnStart = columnStart;
         written.columnEnd = columnEnd;
