@@ -8,11 +8,12 @@ import { writeAtomically } from "../host/atomic_file.ts";
 import { writeTextLog } from "../trace/text_log_writer.ts";
 import { writeTrace } from "../trace/trace_file.ts";
 
+/** Each chunk is written before the next is asked for, so it may be borrowed. */
 type Writer = (recording: Recording, options: ExportOptions) => AsyncIterable<Uint8Array>;
 
 const WRITERS: ReadonlyMap<string, Writer> = new Map<string, Writer>([
   [".trace", (recording) => writeTrace(recording)],
-  [".spi", writeTextLog],
+  [".spi", (recording) => writeTextLog(recording, true)],
   [".sr", async function* (recording, options) {
     yield* (await import("../capture/mod.ts")).writeSigrok(recording, options);
   }],
@@ -20,7 +21,7 @@ const WRITERS: ReadonlyMap<string, Writer> = new Map<string, Writer>([
     yield* (await import("../capture/mod.ts")).writeVcd(recording, options);
   }],
   [".bin", async function* (recording) {
-    for await (const batch of recording.batches()) yield batch.bytes;
+    for await (const batch of recording.batches(true)) yield batch.bytes;
   }],
 ]);
 

@@ -1,5 +1,6 @@
 // The path of a pixel from the bus into memory.
 
+import { repeatedBytes } from "../basics/repeats.ts";
 import { UNKNOWN } from "./colour.ts";
 import type { CommandRecord } from "./command_record.ts";
 import type { FrameMemory } from "./memory.ts";
@@ -225,24 +226,6 @@ export class PixelWriter {
 export function isWritable(window: AddressWindow): boolean {
   return window.columnStart !== UNSET && window.pageStart !== UNSET &&
     window.columnStart <= window.columnEnd && window.pageStart <= window.pageEnd;
-}
-
-/** How many bytes from `from` on repeat their first `period`, which is 2 or 3. */
-function repeatedBytes(bytes: Uint8Array, from: number, to: number, period: number): number {
-  // Twelve bytes are a whole number of pixels and of words.
-  const aligned = from + 12 + (-(bytes.byteOffset + from) & 3);
-  let at = from + period;
-  while (at < to && at < aligned && bytes[at] === bytes[at - period]) at++;
-  if (at < aligned) return Math.max(0, Math.min(at, to) - from);
-  const words = new Int32Array(bytes.buffer, bytes.byteOffset + at - 12, (to - at + 12) >> 2);
-  const first = words[0], second = words[1], third = words[2];
-  let word = 3;
-  for (const last = words.length - 3 | 0; word <= last; word = word + 3 | 0) {
-    if (words[word] ^ first | words[word + 1 | 0] ^ second | words[word + 2 | 0] ^ third) break;
-  }
-  at += 4 * (word - 3);
-  while (at < to && bytes[at] === bytes[at - period]) at++;
-  return at - from;
 }
 
 function advance(pointer: WritePointer, count: number): void {

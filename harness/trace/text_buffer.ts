@@ -21,10 +21,11 @@ export class TextBuffer {
     return this.#length >= FULL_BYTES;
   }
 
-  take(): Uint8Array {
-    const text = this.#bytes.slice(0, this.#length);
+  /** Borrowed text lasts until more is added. */
+  take(borrow: boolean): Uint8Array {
+    const text = this.#bytes.subarray(0, this.#length);
     this.#length = 0;
-    return text;
+    return borrow ? text : text.slice();
   }
 
   /** For a few characters of ASCII. */

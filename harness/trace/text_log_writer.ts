@@ -1,5 +1,6 @@
 // Spells a recording out as a text log.
 
+import { repeatedBytes } from "../basics/repeats.ts";
 import { NS_PER_S } from "../basics/units.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
@@ -14,7 +15,10 @@ const SHORTEST_REPEAT_BYTES = 18;
 const JOINED_PAUSE_NS = 100_000;
 
 /** Spells a recording out as a `.spi` text log. Times are kept to the nanosecond. */
-export async function* writeTextLog(recording: Recording): AsyncGenerator<Uint8Array, void> {
+export async function* writeTextLog(
+  recording: Recording,
+  borrow = false,
+): AsyncGenerator<Uint8Array, void> {
   const text = new TextBuffer();
   const writer = new LineWriter(text);
   text.text(headerLines(recording.header));
@@ -23,11 +27,11 @@ export async function* writeTextLog(recording: Recording): AsyncGenerator<Uint8A
     for (let run = 0, next = 0; run <= runs; run++) {
       while (next < events.length && events[next].run === run) writer.event(events[next++]);
       if (run < runs) writer.run(batch, run);
-      if (text.isFull) yield text.take();
+      if (text.isFull) yield text.take(borrow);
     }
   }
   writer.endCommand();
-  yield text.take();
+  yield text.take(borrow);
 }
 
 function headerLines(header: BusHeader): string {
@@ -83,8 +87,8 @@ class LineWriter {
     };
     let written = 0;
     for (let at = 0; at < bytes.length;) {
-      const period = (at - written) % 3 === 0 && repeatedBytes(bytes, at, 3) ? 3 : 2;
-      const repeated = repeatedBytes(bytes, at, period);
+      const period = (at - written) % 3 === 0 && shortenedBytes(bytes, at, 3) ? 3 : 2;
+      const repeated = shortenedBytes(bytes, at, period);
       if (repeated > 0) {
         if (at > written) write(written, at, at - written);
         write(at, written = at += repeated, period);
@@ -116,9 +120,7 @@ class LineWriter {
 }
 
 /** How many bytes from `at` are whole repeats of the first `period`, or 0 if too few to shorten. */
-function repeatedBytes(bytes: Uint8Array, at: number, period: number): number {
-  let end = at + period;
-  while (end < bytes.length && bytes[end] === bytes[end - period]) end++;
-  const length = end - at;
+function shortenedBytes(bytes: Uint8Array, at: number, period: number): number {
+  const length = repeatedBytes(bytes, at, bytes.length, period);
   return length >= SHORTEST_REPEAT_BYTES ? length - length % period : 0;
 }
