@@ -17,12 +17,14 @@ export function memorySource(name: string, content: Uint8Array | string): Source
 }
 
 /** Reads a range whole. It is shorter than asked for where the source ends first. */
-export function readRange(
+export async function readRange(
   source: Source,
   start: number,
   end: number,
 ): Promise<Uint8Array<ArrayBuffer>> {
-  return collectBytes(source.stream(start, end));
+  const chunks = await Array.fromAsync(source.stream(start, end));
+  const isWhole = chunks.length === 1 && chunks[0].length === chunks[0].buffer.byteLength;
+  return isWhole ? chunks[0] : joinBytes(chunks);
 }
 
 export async function collectBytes(
@@ -39,4 +41,9 @@ export function joinBytes(parts: readonly Uint8Array[]): Uint8Array<ArrayBuffer>
     offset += part.length;
   }
   return joined;
+}
+
+/** Frees their whole buffer now. The collector would let tens of megabytes of them pile up. */
+export function release(bytes: ArrayBufferView): void {
+  (bytes.buffer as ArrayBuffer).transfer(0);
 }

@@ -1,6 +1,7 @@
 // Writes to the terminal.
 
 import { clearProgress } from "./progress.ts";
+import { release } from "../basics/source.ts";
 import { fileError } from "../host/file_errors.ts";
 import { writeAll } from "../host/write_all.ts";
 import { type Paint, painter } from "../report/style.ts";
@@ -28,7 +29,9 @@ export function write(
 ): void {
   clearProgress();
   try {
-    writeAll(stream, new TextEncoder().encode(text));
+    const bytes = new TextEncoder().encode(text);
+    writeAll(stream, bytes);
+    release(bytes);
   } catch (error) {
     if (error instanceof Deno.errors.BrokenPipe) Deno.exit(brokenPipeStatus);
     throw fileError("standard output", "written", error);

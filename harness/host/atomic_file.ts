@@ -2,6 +2,7 @@
 
 import { basename, dirname, join } from "node:path";
 import { hash64 } from "../basics/hash.ts";
+import { release } from "../basics/source.ts";
 import { fileError, statOf } from "./file_errors.ts";
 import { fileSource } from "./file_source.ts";
 import { writeChunks } from "./write_all.ts";
@@ -83,7 +84,10 @@ export async function haveSameBytes(path: string, other: string): Promise<boolea
   if (statOf(other)?.size !== statOf(path)!.size) return false;
   const digest = async (of: string): Promise<bigint> => {
     let hash = 0n;
-    for await (const chunk of fileSource(of).stream()) hash = hash64(chunk, hash);
+    for await (const chunk of fileSource(of).stream()) {
+      hash = hash64(chunk, hash);
+      release(chunk);
+    }
     return hash;
   };
   return await digest(path) === await digest(other);

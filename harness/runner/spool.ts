@@ -1,22 +1,17 @@
 // Keeps traffic that can be had only once, so that it can be read again.
 
-import { readRange } from "../basics/source.ts";
+import { readRange, release } from "../basics/source.ts";
 import { type Batch, copyOfBatch } from "../bus/batch.ts";
 import type { Recording } from "../bus/recording.ts";
 import { fileSource, scratchPath } from "../host/file_source.ts";
-import { unpackBlock } from "../trace/block.ts";
+import { newSpareArrays, type SpareArrays, unpackBlock } from "../trace/block.ts";
 import { packBlocks } from "../trace/block_packer.ts";
 import { TrafficDigest } from "../trace/trace_file.ts";
 
-/** Parts after the first `partsInMemory` are packed into a temporary file. */
-export interface SpoolSizes {
-  readonly partBytes: number;
-  readonly partsInMemory: number;
-}
-
-const ROOMY: SpoolSizes = { partBytes: 8 << 20, partsInMemory: 6 };
-/** For an origin so slow that packing costs nothing beside it. Small parts are collected sooner. */
-export const FRUGAL: SpoolSizes = { partBytes: 1 << 17, partsInMemory: 32 };
+/** Small parts are packed while they are young, and so are collected soon. */
+const PART_BYTES = 1 << 18;
+/** Traffic past this much is packed into a temporary file. */
+const MEMORY_BYTES = 6 << 20;
 const RUN_BYTES = 21;
 const EVENT_BYTES = 100;
 const BATCH_BYTES = 1000;
@@ -53,7 +48,7 @@ export function spooled(recording: Recording): Spooled & Disposable {
   return {
     header: recording.header,
     digest: spool.digest,
-    batches: () => spool.batches(),
+    batches: (borrow) => spool.batches(borrow),
     [Symbol.dispose]: () => spool[Symbol.dispose](),
   };
 }
@@ -67,24 +62,25 @@ export class Spool implements Disposable {
   readonly #parts: Part[];
   #open: Batch[] = [];
   #openBytes = 0;
+  #closedBytes = 0;
   #end: { readonly thrown?: unknown } | undefined;
   #path: string | undefined;
   #fileBytes = 0;
   #isDiskFull = false;
 
-  constructor(private readonly origin: Origin, private readonly sizes = ROOMY) {
+  constructor(private readonly origin: Origin) {
     this.#parts = [{ batches: this.#open }];
   }
 
   /** From the start. If the origin threw, so does this, in the same place. */
-  async *batches(): AsyncGenerator<Batch, void> {
-    yield* this.#read(() => this.pull());
+  async *batches(borrow = false): AsyncGenerator<Batch, void> {
+    yield* this.#read(() => this.pull(), borrow);
     if (this.#end?.thrown) throw this.#end.thrown;
   }
 
   /** Like `batches`, but `play` gets each new batch before the origin goes on. */
   async playAll(play: (batch: Batch) => void, keeping: Keeping = "all"): Promise<void> {
-    for await (const batch of this.#read(() => false)) play(batch);
+    for await (const batch of this.#read(() => false, true)) play(batch);
     if (keeping === "nothing") this.#forget();
     while (await this.pull(play, keeping === "what-fits"));
     if (this.#end?.thrown) throw this.#end.thrown;
@@ -102,7 +98,7 @@ export class Spool implements Disposable {
     } catch (thrown) {
       this.#end = { thrown };
     }
-    if (this.#openBytes >= this.sizes.partBytes) await this.#closePart(mayForget);
+    if (this.#openBytes >= PART_BYTES) await this.#closePart(mayForget);
     return true;
   }
 
@@ -111,11 +107,14 @@ export class Spool implements Disposable {
     this.#fileBytes = 0;
   }
 
-  async *#read(pull: () => Promise<boolean> | false): AsyncGenerator<Batch, void> {
+  async *#read(pull: () => Promise<boolean> | false, borrow: boolean): AsyncGenerator<Batch, void> {
+    let spare: SpareArrays | undefined;
     for (const part of this.#parts) {
       if ("blocks" in part) {
         for (const [start, end] of part.blocks) {
-          yield unpackBlock(await readRange(fileSource(this.#path!), start, end));
+          const block = await readRange(fileSource(this.#path!), start, end);
+          yield unpackBlock(block, borrow ? spare ??= newSpareArrays() : undefined);
+          if (borrow) release(block);
         }
         continue;
       }
@@ -142,7 +141,7 @@ export class Spool implements Disposable {
   }
 
   async #closePart(mayForget: boolean): Promise<void> {
-    const isMemoryFull = this.#parts.length > this.sizes.partsInMemory;
+    const isMemoryFull = (this.#closedBytes += this.#openBytes) > MEMORY_BYTES;
     if (isMemoryFull && mayForget) this.#forget();
     else if (isMemoryFull && !this.#isDiskFull) {
       try {
@@ -161,6 +160,7 @@ export class Spool implements Disposable {
     for await (const block of packBlocks(batches)) {
       Deno.writeFileSync(this.#path ??= scratchPath(), block, { append: true });
       blocks.push([this.#fileBytes, this.#fileBytes += block.length]);
+      release(block);
     }
     return { blocks };
   }

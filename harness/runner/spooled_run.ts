@@ -7,7 +7,7 @@ import type { BusHeader } from "../bus/recording.ts";
 import type { Decoder } from "../frames/decoder.ts";
 import { Runner, type RunPlan } from "./runner.ts";
 import type { RunReport } from "../judge/run_report.ts";
-import { FRUGAL, type Keeping, Spool, type Spooled } from "./spool.ts";
+import { type Keeping, Spool, type Spooled } from "./spool.ts";
 import type { Startable } from "./started_source.ts";
 
 /** Its batches throw `ProgramCrash` where the code crashed. Declare it with `await using`. */
@@ -29,21 +29,20 @@ export class SpooledRun implements Spooled, AsyncDisposable {
   static async start(code: Startable, plan: RunPlan): Promise<SpooledRun> {
     await using started = new AsyncDisposableStack();
     const runner = started.use(await Runner.start(code, plan));
-    const sizes = runner.header.timing === "emulated" ? FRUGAL : undefined;
     const origin = async (take: (batch: Batch) => void): Promise<boolean> => {
       await runner.advanceInto(take);
       if (runner.crash) throw new ProgramCrash(runner.crash);
       return !runner.hasEnded;
     };
-    const spool = started.use(new Spool(origin, sizes));
+    const spool = started.use(new Spool(origin));
     while (!runner.hasOpened && await spool.pull());
     const run = new SpooledRun(code, plan, runner, spool);
     started.move();
     return run;
   }
 
-  readonly batches = (): AsyncIterable<Batch> =>
-    this.spool.hasForgotten ? this.#batchesAgain() : this.spool.batches();
+  readonly batches = (borrow?: boolean): AsyncIterable<Batch> =>
+    this.spool.hasForgotten ? this.#batchesAgain(borrow) : this.spool.batches(borrow);
 
   /** Like `batches`, but quicker: the runner need not wait for a reader after each one. */
   async playAll(play: (batch: Batch) => void, keeping?: Keeping): Promise<void> {
@@ -69,8 +68,8 @@ export class SpooledRun implements Spooled, AsyncDisposable {
     await this.#again?.then((again) => again[Symbol.asyncDispose](), () => {});
   }
 
-  async *#batchesAgain(): AsyncGenerator<Batch, void> {
-    yield* (await this.#runAgain()).batches();
+  async *#batchesAgain(borrow?: boolean): AsyncGenerator<Batch, void> {
+    yield* (await this.#runAgain()).batches(borrow);
   }
 
   /** Only a long run that needs explaining is read twice. This time, all of it is kept. */

@@ -1,6 +1,6 @@
 // Packs batches into the blocks of a trace.
 
-import { joinBytes } from "../basics/source.ts";
+import { joinBytes, release } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
 import { MAX_RUNS, WindowPacker } from "./block.ts";
@@ -20,10 +20,10 @@ class Shapes {
   count = 0;
   readonly written = new VarintWriter();
   /** A shape and its code in each. Two that want one slot push each other out, and are rewritten. */
-  readonly #slots = new Float64Array(4 << SLOT_BITS);
+  readonly slots = new Float64Array(4 << SLOT_BITS);
 
   codeOf(length: number, gapNs: number, durationNs: number): number {
-    const slots = this.#slots;
+    const { slots } = this;
     const at = (Math.imul(length + gapNs * 61 + durationNs * 3571, 0x9e3779b1) >>> 32 - SLOT_BITS) *
       4;
     const isKnown = slots[at] === length && slots[at + 1] === gapNs && slots[at + 2] === durationNs;
@@ -97,13 +97,16 @@ class OpenBlock {
     const counts = new VarintWriter();
     for (const count of [this.runCount, this.#shapes.count, this.#byteCount]) counts.write(count);
     const events = new TextEncoder().encode(this.#events.join("\n"));
-    return joinBytes([
+    const bytes = joinBytes(this.#bytes);
+    const block = joinBytes([
       counts.bytes,
       this.#shapes.written.bytes,
-      ...packFills(joinBytes(this.#bytes)),
+      ...packFills(bytes),
       this.#codes.bytes,
       events,
     ]);
+    for (const spent of [bytes, ...this.#bytes, this.#shapes.slots]) release(spent);
+    return block;
   }
 }
 

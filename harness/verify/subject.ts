@@ -67,7 +67,7 @@ export class Subject implements AsyncDisposable {
       upToCrash(readAs(recording, stated, assumed)),
       options,
     );
-    return { ...prepared, batches: () => recording.batches() };
+    return { ...prepared, batches: (borrow) => recording.batches(borrow) };
   }
 
   async play(playback: Playback, keptBits?: Int32Array, keeping?: Keeping): Promise<Played> {

@@ -5,7 +5,7 @@ import { Buffer } from "node:buffer";
 import { crc32, createInflateRaw } from "node:zlib";
 import { InputError, messageOf, quote } from "../../basics/errors.ts";
 import { MAX_ARCHIVE_MEMBERS, MAX_METADATA_BYTES } from "../../basics/limits.ts";
-import { collectBytes, readRange, type Source } from "../../basics/source.ts";
+import { collectBytes, readRange, release, type Source } from "../../basics/source.ts";
 import { formatCount } from "../../basics/units.ts";
 import { viewOf } from "../waveform.ts";
 import { type Failure, type Inflated, Inflater } from "./inflater.ts";
@@ -20,6 +20,7 @@ const WORKER_BYTES = 96 << 20;
 /** Finding the pins seldom reads more members than this, and so starts no worker. */
 const MEMBERS_BEFORE_WORKER = 4;
 const MEMBERS_AHEAD = 2;
+const IDLE_PACKED_BYTES = 1 << 15;
 const LOCAL_HEADER_BYTES = 30;
 const SAVE_AGAIN = "Save or copy the capture again.";
 
@@ -37,7 +38,8 @@ class SourceReader extends Reader<Source> {
 
 interface Unpacking {
   readonly entry: FileEntry;
-  readonly packed: Uint8Array;
+  /** Its packed bytes, if they are few enough to be an idle bus. */
+  readonly idle?: Uint8Array;
   readonly result: Promise<Inflated | Failure>;
 }
 
@@ -112,10 +114,7 @@ export class Archive {
     for (const unpacking of ahead) yield await this.#bytesOf(unpacking);
   }
 
-  /**
-   * Like `read`, from byte `start` on. It frees each chunk when the next is asked for, sooner than
-   * the collector would.
-   */
+  /** Like `read`, from byte `start` on. It frees each chunk when the next is asked for. */
   async *lend(names: readonly string[], start: number): AsyncGenerator<Uint8Array> {
     let first = 0;
     for (; first < names.length && start >= this.sizeOf([names[first]]); first++) {
@@ -123,9 +122,7 @@ export class Archive {
     }
     let lent: Uint8Array | undefined;
     for await (const chunk of this.read(names.slice(first))) {
-      const { buffer } = lent ?? chunk;
-      const isSpent = buffer !== chunk.buffer && lent!.length > STREAM_CHUNK_BYTES;
-      if (isSpent) (buffer as ArrayBuffer).transfer(0);
+      if (lent && lent.buffer !== chunk.buffer && lent.length > STREAM_CHUNK_BYTES) release(lent);
       yield (lent = chunk).subarray(start);
       start = Math.max(0, start - chunk.length);
     }
@@ -141,7 +138,7 @@ export class Archive {
     return entry;
   }
 
-  async #packed(entry: FileEntry): Promise<ReadableStream<Uint8Array>> {
+  async #packedRange(entry: FileEntry): Promise<[number, number]> {
     if (entry.encrypted || ![STORED, DEFLATED].includes(entry.compressionMethod)) {
       throw this.damaged(
         entry.filename,
@@ -153,21 +150,23 @@ export class Archive {
     if (header.length < LOCAL_HEADER_BYTES) throw this.damaged(entry.filename, "it is cut short");
     const [nameBytes, extraBytes] = [26, 28].map((at) => viewOf(header).getUint16(at, true));
     const start = entry.offset + LOCAL_HEADER_BYTES + nameBytes + extraBytes;
-    return this.source.stream(start, start + entry.compressedSize);
+    return [start, start + entry.compressedSize];
   }
 
   async #unpack(entry: FileEntry, inflater: Inflater, before?: Unpacking): Promise<Unpacking> {
-    const packed = await collectBytes(await this.#packed(entry));
+    const packed = await readRange(this.source, ...await this.#packedRange(entry));
     const size = entry.uncompressedSize;
     // An idle bus gives the same member over and over.
     if (
-      before?.entry.crc32 === entry.crc32 && before?.entry.uncompressedSize === size &&
-      Buffer.compare(before.packed, packed) === 0
+      before?.idle && before.entry.crc32 === entry.crc32 &&
+      before.entry.uncompressedSize === size &&
+      Buffer.compare(before.idle, packed) === 0
     ) return before;
+    const idle = packed.length <= IDLE_PACKED_BYTES ? packed.slice() : undefined;
     const result = entry.compressionMethod === STORED
       ? Promise.resolve({ bytes: packed, crc: crc32(packed) })
       : inflater.inflate(packed, size);
-    return { entry, packed, result };
+    return { entry, idle, result };
   }
 
   async #bytesOf({ entry, result }: Unpacking): Promise<Uint8Array> {
@@ -179,7 +178,7 @@ export class Archive {
 
   async *#stream(entry: FileEntry): AsyncGenerator<Uint8Array> {
     const { pipeline } = await import("node:stream");
-    const packed = await this.#packed(entry);
+    const packed = this.source.stream(...await this.#packedRange(entry));
     const options = { chunkSize: STREAM_CHUNK_BYTES };
     const chunks: AsyncIterable<Uint8Array> = entry.compressionMethod === STORED
       ? packed

@@ -32,6 +32,7 @@ const WORKER_SOURCE = `
   import * as zlib from "node:zlib";
   self.onmessage = ({ data: { packed, size } }) => {
     const result = (${inflate})(zlib, packed, size);
+    packed.buffer.transfer(0);
     const isOwnBuffer = result.bytes && size >= 65536;
     self.postMessage(result, isOwnBuffer ? [result.bytes.buffer] : []);
   };
@@ -57,9 +58,10 @@ export class Inflater implements Disposable {
     };
   }
 
-  inflate(packed: Uint8Array, size: number): Promise<Inflated | Failure> {
+  /** It takes `packed`, with its buffer. A copy would lie in both threads until they collect it. */
+  inflate(packed: Uint8Array<ArrayBuffer>, size: number): Promise<Inflated | Failure> {
     if (!this.#isReady) return Promise.resolve(inflate(zlib, packed, size));
-    this.#worker!.postMessage({ packed, size });
+    this.#worker!.postMessage({ packed, size }, [packed.buffer]);
     return new Promise((resolve) => this.#waiting.push(resolve));
   }
 
