@@ -2,8 +2,8 @@
 //
 // That is several times faster than a loop that decodes each instruction as it comes. Only numbers
 // from the image ever reach the text. In it, `c` is the core, `m` its data memory, `t` the
-// timeline, `v` an instruction's value and `cell` where an FSR leads. It returns the next
-// instruction's address.
+// timeline, `v` an instruction's value, `old` what it replaces and `cell` where an FSR leads. It
+// returns the next instruction's address.
 
 import type { UnsetRam } from "../unset_ram.ts";
 import { memory, type Operand, type Operation } from "./operands.ts";
@@ -75,7 +75,7 @@ export class BlockWriter {
   }
 
   get text(): string {
-    return `"use strict"; let v = 0, cell = 0;\n${this.#lines.join("\n")}`;
+    return `"use strict"; let v = 0, cell = 0, old = 0;\n${this.#lines.join("\n")}`;
   }
 
   /** Moves on to the next instruction, and gives whether the block has one. */
@@ -151,13 +151,15 @@ export class BlockWriter {
     };
   }
 
-  /** A peripheral's register. */
+  /** A peripheral's register. The block itself calls the peripheral, which can so be inlined. */
   register(address: number): Operand {
     const place = `c.pc = ${this.pc}`;
     return {
       isRegister: true,
-      read: (mask) => `(${place}, c.registers.read(${address}, ${mask}))`,
-      write: () => `${place}; c.registers.write(${address}, v);`,
+      read: (mask) =>
+        `(${place}, c.registers.beginRead(${address}, ${mask})?.(${mask}) ?? m[${address}])`,
+      write: () =>
+        `${place}; old = m[${address}]; c.registers.beginWrite(${address}, v)?.(v, old);`,
     };
   }
 

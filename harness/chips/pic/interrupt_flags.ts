@@ -86,9 +86,11 @@ class BitListeners {
   }
 
   call(mask: number): void {
-    for (let rest = mask & this.#mask; rest !== 0; rest &= rest - 1) {
-      this.#listeners[lowestBit(rest)]!();
-    }
+    if ((mask & this.#mask) !== 0) this.#callEach(mask & this.#mask);
+  }
+
+  #callEach(mask: number): void {
+    for (let rest = mask; rest !== 0; rest &= rest - 1) this.#listeners[lowestBit(rest)]!();
   }
 }
 
@@ -140,15 +142,20 @@ export class FlagRegister {
   /** Raises the flags whose cycle has come. */
   catchUp(): void {
     const { now } = this.timeline;
-    if (this.#firstDueCycle <= now) this.raise(this.#takeDue(now));
+    if (this.#firstDueCycle > now) return;
+    const { due } = this;
+    // One flag alone is the usual case, as for each byte of SPI.
+    if ((due & due - 1) !== 0) return this.raise(this.#takeDue(now));
+    this.due = 0;
+    this.#firstDueCycle = Infinity;
+    this.raise(due);
   }
 
   read(mask: number): number {
     if (mask !== 0xff) this.onPolled.call(mask);
     if (this.due !== 0) {
-      const { timeline } = this;
-      if (this.#firstDueCycle <= timeline.now) this.raise(this.#takeDue(timeline.now));
-      if (this.due !== 0) timeline.changesAt(this.#firstDueCycle);
+      this.catchUp();
+      this.timeline.changesAt(this.#firstDueCycle);
     }
     return this.value;
   }

@@ -132,29 +132,37 @@ export class Registers {
 
   /** A read by the firmware. `mask` is 0 where it reads only to write the value back changed. */
   read(address: number, mask: number): number {
+    return this.beginRead(address, mask)?.(mask) ?? this.bytes[address];
+  }
+
+  /** All of `read` but the peripheral's part, which it gives. */
+  beginRead(address: number, mask: number): RegisterSpec["read"] {
     if (mask !== 0) {
       this.#lastAddress = address;
       this.#lastMask = mask;
       this.#lastCycle = this.timeline.now;
     }
-    const read = this.#table[address]?.read;
-    return read === undefined ? this.bytes[address] : read(mask);
+    return this.#table[address]?.read;
   }
 
   /** A write by the firmware. */
   write(address: number, value: number): void {
+    const before = this.bytes[address];
+    this.beginWrite(address, value)?.(value, before);
+  }
+
+  /** All of `write` but the peripheral's part, which it gives. */
+  beginWrite(address: number, value: number): RegisterSpec["written"] {
     const register = this.#table[address];
-    if (register === undefined) return this.onStray(address);
-    const { lock } = register;
+    if (register === undefined) return void this.onStray(address);
+    const { lock, writable, written } = register;
     if (lock !== undefined) {
-      if (lock.isOn) return;
+      if (lock.isOn) return undefined;
       lock.hasBeenUsed = true;
     }
-    const before = this.bytes[address];
-    this.bytes[address] = value & register.writable | before & ~register.writable;
-    if (register.written === undefined) return;
-    if (!register.isRepeatable) this.timeline.isDisturbed = true;
-    register.written(value, before);
+    this.bytes[address] = value & writable | this.bytes[address] & ~writable;
+    if (written !== undefined && !register.isRepeatable) this.timeline.isDisturbed = true;
+    return written;
   }
 
   lastRead(): RegisterReading | undefined {

@@ -88,16 +88,8 @@ export class Mssp {
 
   #send(byte: number): void {
     const { board, timeline } = this.host;
-    if (!this.#isSpiMaster) {
-      if (this.#mode !== MODE.I2C_MASTER) this.#bytes[this.#buffer] = byte;
-      else if (!this.#i2c.send(byte)) this.#bytes[this.#control] |= WCOL;
-      return;
-    }
-    this.#catchUp();
-    if (this.#isShifting) {
-      this.#bytes[this.#control] |= WCOL;
-      return board.spiCollision(this.#port!, timeline.nowNs);
-    }
+    if (this.#isShifting) this.#catchUp();
+    if (this.#isShifting || !this.#isSpiMaster) return this.#sendOtherwise(byte);
     if (this.#isPortStale) this.#describePort();
     const endCycle = this.#endCycle = timeline.now + Math.ceil(8 * this.#bitCycles);
     this.#isShifting = true;
@@ -105,6 +97,15 @@ export class Mssp {
     // A stopped Timer2 gives no clock, and the byte never leaves.
     if (endCycle === Infinity) return;
     this.#reply = board.spiWord(this.#port!, byte, timeline.nowNs, timeline.nsAt(endCycle));
+  }
+
+  /** Kept apart so that `#send` is small enough to be inlined. */
+  #sendOtherwise(byte: number): void {
+    if (this.#isSpiMaster) {
+      this.#bytes[this.#control] |= WCOL;
+      this.host.board.spiCollision(this.#port!, this.host.timeline.nowNs);
+    } else if (this.#mode !== MODE.I2C_MASTER) this.#bytes[this.#buffer] = byte;
+    else if (!this.#i2c.send(byte)) this.#bytes[this.#control] |= WCOL;
   }
 
   get #bitCycles(): number {
