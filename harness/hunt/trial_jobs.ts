@@ -54,7 +54,8 @@ const loaded = new Map<string, Promise<LoadedSource>>();
 function codeOf({ paths, spec }: Target, key: string): Promise<LoadedSource> {
   return loaded.getOrInsertComputed(
     `${key} ${paths.root}`,
-    () => loadCode(paths, spec),
+    // Looking for unset RAM can take most of a run's time.
+    () => loadCode(paths, spec, { picturesOnly: spec.allow?.includes("uninitialised-ram") }),
   );
 }
 
