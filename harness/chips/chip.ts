@@ -156,7 +156,7 @@ export interface PowerOn {
   readonly watchedAddress?: number;
   /** Without it `callStack` may be empty, where keeping it would cost time. */
   readonly tracksCalls: boolean;
-  /** Without it, every turn of a delay or idle loop is run. Only the speed may differ. */
+  /** Without it no turn of a loop is skipped, and no library is passed by. Only the speed may differ. */
   readonly skipsLoops: boolean;
 }
 

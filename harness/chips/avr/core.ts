@@ -1,8 +1,10 @@
 // Runs an AVR's instructions: interrupts, sleep, the call stack, and the skipping of waiting loops.
 
-import { avrInstruction } from "avr8js";
 import type { FaultKind, PowerOn } from "../chip.ts";
 import { type LoopEvidence, type LoopingCore, LoopSkipper } from "../timing/loop_skipper.ts";
+import { Translator } from "../translation/translator.ts";
+import { runInstruction } from "./arithmetic.ts";
+import { AvrMachine } from "./avr_machine.ts";
 import type { AvrCpu } from "./cpu.ts";
 import { AvrLoops } from "./loops.ts";
 import {
@@ -45,6 +47,7 @@ export class AvrCore implements LoopingCore {
   /** 1 for each word of flash that needs more than avr8js does with it. */
   readonly #needsCare: Uint8Array;
   readonly #loops: AvrLoops;
+  readonly #translator: Translator;
   readonly #skipper = new LoopSkipper(this);
 
   constructor(private readonly cpu: AvrCpu, private readonly setup: PowerOn) {
@@ -59,6 +62,8 @@ export class AvrCore implements LoopingCore {
       const isTracked = callLength(opcode) > 0 || (setup.tracksCalls && opcode === RET);
       this.#needsCare[pc] = Number(isSpecial || isTracked || isPush(opcode));
     });
+    const codeWords = setup.skipsLoops ? cpu.progMem.length : 0;
+    this.#translator = new Translator(setup.image, new AvrMachine(cpu, setup), codeWords);
     cpu.skipsLoops = setup.skipsLoops;
     if (!setup.skipsLoops) this.#skipper.nextLook = Infinity;
   }
@@ -130,7 +135,7 @@ export class AvrCore implements LoopingCore {
 
   execute(): void {
     const { cpu } = this;
-    if (this.#needsCare[cpu.pc] === 0) avrInstruction(cpu);
+    if (this.#needsCare[cpu.pc] === 0) runInstruction(cpu);
     else this.#executeWithCare();
   }
 
@@ -174,10 +179,12 @@ export class AvrCore implements LoopingCore {
   #runUndisturbed(): void {
     const { cpu } = this;
     cpu.attentionCycle = Math.min(this.#endCycle, cpu.nextEventCycle, this.#skipper.nextLook);
-    const needsCare = this.#needsCare;
+    const translator = this.#translator;
     do {
-      if (needsCare[cpu.pc] === 0) avrInstruction(cpu);
-      else this.#executeWithCare();
+      const startCycle = cpu.cycles;
+      translator.run();
+      if (cpu.cycles >= cpu.attentionCycle && cpu.cycles > startCycle) break;
+      this.execute();
     } while (cpu.cycles < cpu.attentionCycle);
     cpu.attentionCycle = 0;
     cpu.fireDueEvents();
@@ -211,7 +218,7 @@ export class AvrCore implements LoopingCore {
       this.evidence.disturbed = true;
       setup.board.entered(cpu.nowNs);
     }
-    avrInstruction(cpu);
+    runInstruction(cpu);
     if (opcode === SEI || opcode === RETI) this.#deferredCycle = cpu.cycles;
     else if (opcode === SPM) setup.board.unmodelled("writing to flash with SPM");
     else if (opcode === SLEEP && cpu.data[SMCR] & SLEEP_ENABLE) {

@@ -26,7 +26,7 @@ interface Queues {
 
 export const SREG = 0x5f;
 /** From here to SREG are the core's own: RAMPZ, EIND and the stack pointer. */
-const RAMPZ = 0x5b;
+export const RAMPZ = 0x5b;
 const IO_START = 0x20;
 /** avr8js adds this much for registers to the RAM that it is asked for. */
 const REGISTER_BYTES = 0x100;

@@ -1,4 +1,4 @@
-// Tells kinds of AVR instruction apart. avr8js runs them.
+// Tells kinds of AVR instruction apart.
 
 export const SLEEP = 0x9588;
 export const SEI = 0x9478;
@@ -13,6 +13,11 @@ export const sourceOf = (opcode: number): number => (opcode >> 5 & 0x10) | (opco
 /** For instructions that have a constant, which reach only r16 to r31. */
 export const upperRegisterOf = (opcode: number): number => destinationOf(opcode) | 0x10;
 export const constantOf = (opcode: number): number => (opcode >> 4 & 0xf0) | (opcode & 0xf);
+
+/** LDS, STS, JMP and CALL have two. */
+export function wordsIn(opcode: number): number {
+  return (opcode & 0xfc0f) === 0x9000 || (opcode & 0xfe0c) === 0x940c ? 2 : 1;
+}
 
 /** The words in a call, or 0 for another instruction. `rcall .+0` only makes room on the stack. */
 export function callLength(opcode: number): number {

@@ -9,11 +9,11 @@ const BYTES = 3000;
 const SPI_BITS = { atmega328p: ["5", "3"], atmega2560: ["1", "2"] };
 
 /** The first bytes that simavr sees, each with its cycle. */
-async function inSimavr(project, chip) {
+async function inSimavr(project, chip, count = BYTES) {
   const source = join(import.meta.dirname, "../testing/simavr_oracle.c");
   const build = await runCommand(["gcc", source, "-o", "oracle", "-lsimavr"], project.root);
   assert.equal(build.code, 0, build.text);
-  const run = [project.path("oracle"), "fw.elf", chip, ...SPI_BITS[chip], `${BYTES}`];
+  const run = [project.path("oracle"), "fw.elf", chip, ...SPI_BITS[chip], `${count}`];
   const { code, text } = await runCommand(run, project.root);
   assert.equal(code, 0, text);
   return [...text.matchAll(/^byte (\d+) (\d+)$/gm)].map((match) => match.slice(1).map(Number));
@@ -48,3 +48,19 @@ for (const chip of Object.keys(SPI_BITS)) {
     });
   }
 }
+
+Deno.test(
+  "each instruction that sets flags gives simavr's result and SREG",
+  { ignore },
+  async () => {
+    using project = new TestProject();
+    const elf = await compile("atmega328p", '#include "flags.c"');
+    project.write("fw.elf", elf);
+    // Enough turns for the code to be translated.
+    const expected = await inSimavr(project, "atmega328p", 120_000);
+    const board = await powerOn("atmega328p", elf);
+    board.chip.run(500e6);
+    assert.equal(expected.length, 120_000);
+    assert.equal(expected.findIndex(([byte], at) => byte !== board.words[at].word), -1);
+  },
+);

@@ -1,6 +1,8 @@
 // What the PIC16 and PIC18 cores share: compiled blocks of code, and the return stack.
 
 import type { FaultKind } from "../chip.ts";
+import type { FirmwareImage } from "../firmware_image.ts";
+import { functionFor } from "../translation/translator.ts";
 import { UnsetRam } from "../unset_ram.ts";
 import { BlockWriter } from "./block_writer.ts";
 import type { LoopingCore } from "./idle_loops.ts";
@@ -18,14 +20,13 @@ export interface Memories {
 }
 
 /** What `BlockWriter`'s text becomes. */
-export type BlockFunction = (core: Core, bytes: Uint8Array, timeline: Timeline) => number;
+type BlockFunction = (core: Core, bytes: Uint8Array, timeline: Timeline) => number;
 
 /** The rest of the chip, as a core sees it. */
 export interface CoreHost {
   readonly timeline: Timeline;
   readonly memories: Memories;
-  /** By their text. Chips that run the same image share them, and the engine's work on them. */
-  readonly functions: Map<string, BlockFunction>;
+  readonly image: FirmwareImage;
   readonly skipsLoops: boolean;
   /** The word address for `entered`, or -1. */
   readonly watchedPc: number;
@@ -220,7 +221,7 @@ export abstract class Core implements LoopingCore {
   }
 
   #compile(start: number): Block {
-    const { skipsLoops, watchedPc, functions } = this.host;
+    const { skipsLoops, watchedPc, image } = this.host;
     const hasBlockAt = (pc: number): boolean => this.#blocks[pc]?.isLong ?? false;
     const setting = { flash: this.flash, unset: this.unset, skipsLoops, watchedPc, hasBlockAt };
     const writer = new BlockWriter(start, this.context, setting);
@@ -230,8 +231,7 @@ export abstract class Core implements LoopingCore {
       writer.leave(`${writer.pc - 1}`);
     }
     const { text, contextMask } = writer;
-    const run = functions.get(text) ?? new Function("c", "m", "t", text) as BlockFunction;
-    functions.set(text, run);
+    const run = functionFor<BlockFunction>(image, "c, m, t", text);
     const other = this.#blocks[start];
     const context = this.context & contextMask;
     const isLong = writer.instructionCount >= LONG_BLOCK;

@@ -4,7 +4,7 @@ import { InputError } from "../../basics/errors.ts";
 import { formatDuration } from "../../basics/units.ts";
 import type { Board, Chip, FaultKind, Level, PowerOn, RegisterReading } from "../chip.ts";
 import type { FirmwareImage } from "../firmware_image.ts";
-import type { BlockFunction, Core, CoreHost, Memories } from "./core.ts";
+import type { Core, CoreHost, Memories } from "./core.ts";
 import { IdleLoops } from "./idle_loops.ts";
 import { Interrupts } from "./interrupts.ts";
 import { Pads } from "./pads.ts";
@@ -42,12 +42,10 @@ interface ChipDesign<C extends Core> {
 
 const INTERRUPT_ENTRY_CYCLES = 2;
 
-const functionsByImage = new WeakMap<FirmwareImage, Map<string, BlockFunction>>();
-
 export class PicChip<C extends Core> implements Chip, CoreHost {
   readonly timeline = new Timeline();
   readonly memories: Memories;
-  readonly functions: Map<string, BlockFunction>;
+  readonly image: FirmwareImage;
   readonly skipsLoops: boolean;
   readonly watchedPc: number;
   readonly core: C;
@@ -65,8 +63,7 @@ export class PicChip<C extends Core> implements Chip, CoreHost {
   constructor(private readonly design: ChipDesign<C>, private readonly setup: PowerOn) {
     this.#board = setup.board;
     this.memories = design.memories;
-    this.functions = functionsByImage.get(setup.image) ?? new Map();
-    functionsByImage.set(setup.image, this.functions);
+    this.image = setup.image;
     this.skipsLoops = setup.skipsLoops;
     this.watchedPc = setup.watchedAddress === undefined ? -1 : setup.watchedAddress >> 1;
     const core = this.core = design.makeCore(this);

@@ -132,11 +132,13 @@ export class BootRom {
       CX: nothing,
       RE: ([offset, count]) => {
         bus.flash.fill(0xff, offset, offset + count);
+        bus.onFlashWritten();
         return bus.changing(Math.round(count * FLASH_ERASE_NS_PER_BYTE / bus.clock.nsPerCycle));
       },
       RP: ([offset, source, count]) => {
         const end = Math.min(offset + count, bus.flash.length);
         for (let at = offset; at < end; at++) bus.flash[at] &= bus.readUint8(source + at - offset);
+        bus.onFlashWritten();
         return bus.changing(Math.round(count * FLASH_PROGRAM_NS_PER_BYTE / bus.clock.nsPerCycle));
       },
       UB: () => {

@@ -12,9 +12,7 @@ export const RAM_START = 0x20000000;
 export const RAM_BYTES = 264 * 1024;
 export const SIO_BASE = 0xd0000000;
 export const PPB_BASE = 0xe000e000;
-const FLASH_MASK = 0xffffff;
-/** The flash shows four times, with different uses of the cache. */
-const FLASH_END = 0x14000000;
+export const FLASH_MASK = 0xffffff;
 const USB_RAM_START = 0x50100000;
 
 /** A peripheral's registers. */
@@ -36,6 +34,9 @@ interface BlockHandlers extends Partial<Block> {
 
 export const hex = (value: number): string => `0x${(value >>> 0).toString(16).padStart(8, "0")}`;
 
+/** The flash shows four times, with different uses of the cache. */
+const isInFlash = (address: number) => address >>> 26 === FLASH_START >>> 26;
+
 /** Blocks are at least 16 KB apart. */
 const keyOf = (address: number) => address >>> 14;
 
@@ -43,6 +44,7 @@ export class Bus extends RP2040 {
   declare readonly clock: AlarmClock;
   readonly evidence: LoopEvidence;
   onFault: (kind: FaultKind, what: string) => void = () => {};
+  onFlashWritten: () => void = () => {};
   /** While it is set, it keeps the first value of each word of RAM that is written. */
   journal: Map<number, number> | undefined = undefined;
   skipsPolling = false;
@@ -116,7 +118,7 @@ export class Bus extends RP2040 {
       if (this.#unsetWords[inRam >> 2] !== 0) this.unset.readRange(inRam, 4);
       return this.ramWords[inRam >> 2] >>> 0;
     }
-    if (address >>> 26 === FLASH_START >>> 26) {
+    if (isInFlash(address)) {
       return this.#flashWords[(address & FLASH_MASK) >> 2] >>> 0;
     }
     return this.#readElsewhere(address | 0) >>> 0;
@@ -139,7 +141,7 @@ export class Bus extends RP2040 {
       this.unset.read(inRam);
       return this.sram[inRam];
     }
-    if (address >= FLASH_START && address < FLASH_END) return this.flash[address & FLASH_MASK];
+    if (isInFlash(address)) return this.flash[address & FLASH_MASK];
     return this.#readElsewhere(address & ~3) >>> 8 * (address & 3) & 0xff;
   }
 
@@ -240,7 +242,7 @@ export class Bus extends RP2040 {
     else if (address >>> 12 === USB_RAM_START >>> 12) {
       const old = this.usbDPRAMView.getUint32(address & 0xfff, true);
       super.writeUint32(address, ((old & ~lanes) | (value & lanes)) >>> 0);
-    } else if (address >>> 2 >= this.bootrom.length && address >>> 26 !== FLASH_START >>> 26) {
+    } else if (address >>> 2 >= this.bootrom.length && !isInFlash(address)) {
       this.onFault("exception", `writing ${hex(address)}, where nothing is, caused a hard fault`);
     }
   }

@@ -2,13 +2,14 @@
 
 import type { FaultKind, PowerOn } from "../chip.ts";
 import { type LoopEvidence, type LoopingCore, LoopSkipper } from "../timing/loop_skipper.ts";
+import { Translator } from "../translation/translator.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
-import type { Bus } from "./bus.ts";
+import { type Bus, FLASH_START, RAM_START } from "./bus.ts";
 import { CallTracker } from "./call_tracker.ts";
 import { outcome, skipCountdown } from "./loops.ts";
+import { PC, SP } from "./thumb_arithmetic.ts";
+import { ThumbMachine } from "./thumb_machine.ts";
 
-const SP = 13;
-const PC = 15;
 const JUMP_TO_ITSELF = 0xe7fe;
 /** From Arm's manual. rp2040js counts none. */
 const EXCEPTION_ENTRY_CYCLES = 15;
@@ -32,6 +33,7 @@ export class ArmCore implements LoopingCore {
   readonly #cpu: Bus["core"];
   readonly #clock: AlarmClock;
   readonly #skipper = new LoopSkipper(this);
+  readonly #translator: Translator;
   readonly #watchedAddress: number;
   readonly #tracksCalls: boolean;
   #endCycle = 0;
@@ -54,6 +56,10 @@ export class ArmCore implements LoopingCore {
     this.#tracksCalls = setup.tracksCalls;
     if (!setup.skipsLoops) this.#skipper.nextLook = Infinity;
     bus.skipsPolling = setup.skipsLoops;
+    const last = setup.image.segments.findLast(({ address }) => address < RAM_START);
+    const codeBytes = last && setup.skipsLoops ? last.address + last.bytes.length - FLASH_START : 0;
+    this.#translator = new Translator(setup.image, new ThumbMachine(bus, setup), codeBytes >> 1);
+    bus.onFlashWritten = () => this.#translator.forget();
     bus.onFault = (kind, what) => this.fault(kind, what);
     bus.addClockListener((hz) => {
       bus.clock.time.setFrequency(hz, bus.clock.cycles);
@@ -214,7 +220,11 @@ export class ArmCore implements LoopingCore {
     clock.attentionCycle = Math.min(this.#endCycle, alarmCycle, this.#skipper.nextLook);
     const isPlain = !this.#tracksCalls && this.#watchedAddress < 0;
     this.#isExecuting = isPlain;
+    const translator = this.#translator;
     do {
+      const startCycle = clock.cycles;
+      translator.run();
+      if (clock.cycles >= clock.attentionCycle && clock.cycles > startCycle) break;
       if (isPlain) {
         const cycles = cpu.executeInstruction();
         clock.cycles += cycles;

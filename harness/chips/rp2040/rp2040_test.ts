@@ -203,6 +203,35 @@ test("the call stack has each call and interrupt in progress", async () => {
   assert.equal(board.chip.callStack()[2], pc);
 });
 
+test("a byte of flash is read at a negative index", async () => {
+  const board = await run(
+    `uint32_t byte;
+    asm("ldrb %0, [%1, %2]" : "=l"(byte) : "l"(table + 2), "l"(-1));
+    show(byte);`,
+    "const uint8_t table[] = {10, 20, 30};",
+  );
+  assert.deepEqual([board.printed, board.troubles], ["20 ", []]);
+});
+
+test("busy code in flash runs anew once the ROM has rewritten it", async () => {
+  const board = await run(
+    `uint32_t (*look_up)(uint32_t, uint32_t) = (void *)(uint32_t)*(volatile uint16_t *)0x18;
+    void (*program)(uint32_t, const void *, uint32_t) =
+      (void *)look_up(*(volatile uint16_t *)0x14, 'R' | 'P' << 8);
+    show(sum());
+    program((uint32_t)three - 0x10000001, "\\1", 1);
+    show(sum());`,
+    `__attribute__((naked, noipa)) int three(void) { asm(".syntax unified\\n movs r0, #3\\n bx lr"); }
+    __attribute__((noipa)) int sum(void) {
+      int total = 0;
+      for (int n = 0; n < 9000; n++) total += three();
+      return total;
+    }`,
+    10,
+  );
+  assert.deepEqual([board.printed, board.troubles], ["27000 9000 ", []]);
+});
+
 const TROUBLES = [
   ["SIO(0x54) = 0;", /^unmodelled: it starts the RP2040's second core/],
   ["((void (*)(void))0x10100001)();", /^blank-flash/],

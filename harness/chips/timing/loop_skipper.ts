@@ -65,7 +65,7 @@ const MAX_DISTURBANCES = 6;
 /** A shorter skip does not repay the search. */
 const WORTHWHILE_CYCLES = 200;
 const WORTHWHILE_TIMED_TURNS = 16;
-const LONGEST_REST_CYCLES = 1 << 16;
+const LONGEST_REST_CYCLES = 1 << 19;
 
 export class LoopSkipper {
   /** The cycle at which to call `look`. Busy firmware is looked at less and less often. */
