@@ -1,6 +1,7 @@
 // Cuts batches.
 
 import { clamp } from "../basics/clamp.ts";
+import { firstIndexAbove } from "../basics/sorted.ts";
 import type { Batch } from "./batch.ts";
 import type { Recording } from "./recording.ts";
 
@@ -26,8 +27,8 @@ export function sliceBatch(batch: Batch, from: TrafficOffset, to: TrafficOffset)
   const { bytes, offsets, isData } = batch;
   const first = clamp(from.bytes, 0, bytes.length);
   const end = clamp(to.bytes, first, bytes.length);
-  const firstRun = offsets.findLastIndex((offset) => offset <= first);
-  const endRun = end === first ? firstRun : offsets.findIndex((offset) => offset >= end);
+  const firstRun = firstIndexAbove(offsets, first) - 1;
+  const endRun = end === first ? firstRun : firstIndexAbove(offsets, end - 1);
   const runs = endRun - firstRun;
   const startNs = batch.startNs.slice(firstRun, endRun);
   const endNs = batch.endNs.slice(firstRun, endRun);

@@ -36,9 +36,9 @@ export async function cutAsJudged(
   const cuts = [...passed.values(), ...own].sort((a, b) => a.bytes - b.bytes);
   const numbers = new Map<Cut | undefined, number>(cuts.map((cut, nth) => [cut, nth]));
   const renumbered = (frame?: number): number | undefined => numbers.get(own[frame ?? -1]);
-  const recording = {
+  const recording: Recording = {
     header: { ...capture.header, frames: {}, markerChannel: true },
-    batches: () => marked(capture, cuts),
+    batches: (borrow) => marked(capture.batches(borrow), cuts),
   };
   let begun = 0;
   const commandEnds = (await framesIn(name, recording)).map(({ commands }) => begun += commands);
@@ -81,9 +81,12 @@ async function framesIn(name: string, recording: Recording): Promise<Frame[]> {
 }
 
 /** The same traffic, with a mark at each cut and nowhere else. */
-async function* marked(recording: Recording, cuts: readonly Cut[]): AsyncGenerator<Batch, void> {
+async function* marked(
+  batches: ReturnType<Recording["batches"]>,
+  cuts: readonly Cut[],
+): AsyncGenerator<Batch, void> {
   let [next, sent, timeNs] = [0, 0, 0];
-  for await (const whole of recording.batches()) {
+  for await (const whole of batches) {
     const batch = { ...whole, events: whole.events.filter(({ kind }) => kind !== "frame") };
     let from = START;
     for (; cuts[next]?.bytes <= sent + batch.bytes.length; next++) {
