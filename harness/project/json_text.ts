@@ -9,6 +9,21 @@ export function parseTypedJson(text: string, name: string): unknown {
   if (/^(<{7}|>{7})/m.test(text)) {
     throw new InputError(name, "it holds a merge conflict", "Resolve it in an editor.");
   }
+  return strictValueOf(text) ?? typedValueOf(text, name);
+}
+
+/** Nothing unless it is strict JSON with no key twice. A syntax tree takes 100 times its text. */
+function strictValueOf(text: string): unknown {
+  const colonsOf = (json: string): number => json.replace(/"(?:[^"\\]|\\.)*"|[^":]+/g, "").length;
+  try {
+    const value = JSON.parse(text);
+    return colonsOf(JSON.stringify(value)) === colonsOf(text) ? value : undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+function typedValueOf(text: string, name: string): unknown {
   try {
     const { body } = parse(text, { mode: "jsonc", allowTrailingCommas: true });
     return valueOf(body, name);
