@@ -1,5 +1,6 @@
 // Bus traffic in bulk: the batch, and how to build and walk one.
 
+import { release } from "../basics/source.ts";
 import type { BusEvent, BusSignal } from "./events.ts";
 
 /**
@@ -31,6 +32,11 @@ export function copyOfBatch({ bytes, offsets, isData, startNs, endNs, events }: 
     endNs: endNs.slice(),
     events,
   };
+}
+
+/** Frees a copy that nothing else refers to. */
+export function releaseBatch({ bytes, offsets, isData, startNs, endNs }: Batch): void {
+  for (const column of [bytes, offsets, isData, startNs, endNs]) release(column);
 }
 
 /** A view of some whole runs and events. Its `bytes` are still the whole batch's. */

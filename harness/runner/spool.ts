@@ -1,7 +1,7 @@
 // Keeps traffic that can be had only once, so that it can be read again.
 
 import { readRange, release } from "../basics/source.ts";
-import { type Batch, copyOfBatch } from "../bus/batch.ts";
+import { type Batch, copyOfBatch, releaseBatch } from "../bus/batch.ts";
 import type { Recording } from "../bus/recording.ts";
 import { fileSource, scratchPath } from "../host/file_source.ts";
 import { newSpareArrays, type SpareArrays, unpackBlock } from "../trace/block.ts";
@@ -62,6 +62,8 @@ export class Spool implements Disposable {
   readonly #parts: Part[];
   #open: Batch[] = [];
   #openBytes = 0;
+  /** A reader may still have its batches, so they cannot be freed. */
+  #isOpenShared = false;
   #closedBytes = 0;
   #end: { readonly thrown?: unknown } | undefined;
   #path: string | undefined;
@@ -108,17 +110,19 @@ export class Spool implements Disposable {
   }
 
   async *#read(pull: () => Promise<boolean> | false, borrow: boolean): AsyncGenerator<Batch, void> {
+    using arrays = new DisposableStack();
     let spare: SpareArrays | undefined;
     for (const part of this.#parts) {
       if ("blocks" in part) {
         for (const [start, end] of part.blocks) {
           const block = await readRange(fileSource(this.#path!), start, end);
-          yield unpackBlock(block, borrow ? spare ??= newSpareArrays() : undefined);
+          yield unpackBlock(block, borrow ? spare ??= arrays.use(newSpareArrays()) : undefined);
           if (borrow) release(block);
         }
         continue;
       }
       const { batches } = part;
+      this.#isOpenShared ||= batches === this.#open;
       let nth = 0;
       do {
         while (nth < batches.length) yield batches[nth++];
@@ -146,13 +150,14 @@ export class Spool implements Disposable {
     else if (isMemoryFull && !this.#isDiskFull) {
       try {
         this.#parts[this.#parts.length - 1] = await this.#packed(this.#open);
+        if (!this.#isOpenShared) this.#open.forEach(releaseBatch);
       } catch {
         // The verdict must not depend on free space, so the rest stays in memory.
         this.#isDiskFull = true;
       }
     }
     this.#parts.push({ batches: this.#open = [] });
-    this.#openBytes = 0;
+    [this.#openBytes, this.#isOpenShared] = [0, false];
   }
 
   async #packed(batches: readonly Batch[]): Promise<Part> {

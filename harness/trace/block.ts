@@ -1,5 +1,6 @@
 // The content of a trace's blocks, as docs/formats.md specifies it.
 
+import { release } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusEvent } from "../bus/events.ts";
 import { unpackFills } from "./fills.ts";
@@ -22,15 +23,16 @@ interface Shapes {
 
 type RunColumns = Pick<Batch, "offsets" | "isData" | "startNs" | "endNs">;
 
-/** Arrays that one block after another is unpacked into. */
-export type SpareArrays = Omit<Batch, "events"> & { readonly block: Uint8Array };
+/** Arrays that one block after another is unpacked into. Declare them with `using`. */
+export type SpareArrays = Omit<Batch, "events"> & { readonly block: Uint8Array } & Disposable;
 
 export function newSpareArrays(): SpareArrays {
-  return {
+  const arrays = {
     ...newRunColumns(MAX_RUNS),
     bytes: new Uint8Array(SPARE_BYTES),
     block: new Uint8Array(SPARE_BYTES),
   };
+  return { ...arrays, [Symbol.dispose]: () => Object.values(arrays).forEach(release) };
 }
 
 function newRunColumns(runs: number): RunColumns {

@@ -1,6 +1,5 @@
 // Leaves the repeats of one colour out of a block's bytes, since copying is far quicker than gzip.
 
-import { joinBytes } from "../basics/source.ts";
 import { type VarintReader, VarintWriter } from "./varint.ts";
 
 /** Whole pixels of every depth, and whole 32-bit words. */
@@ -27,7 +26,7 @@ export function packFills(bytes: Uint8Array<ArrayBuffer>): Uint8Array[] {
   }
   const count = new VarintWriter();
   count.write(kept.length);
-  return [count.bytes, places.bytes, joinBytes(kept), bytes.subarray(4 * done)];
+  return [count.bytes, places.bytes, ...kept, bytes.subarray(4 * done)];
 }
 
 function endOfFill(words: Int32Array, start: number): number {

@@ -2,7 +2,7 @@
 
 import { InputError, NewerFormatError } from "../basics/errors.ts";
 import { hash64 } from "../basics/hash.ts";
-import { collectBytes, joinBytes, readRange, type Source } from "../basics/source.ts";
+import { collectBytes, joinBytes, readRange, release, type Source } from "../basics/source.ts";
 
 export const TRACE_VERSION = 2;
 
@@ -133,6 +133,7 @@ async function inflate(
     for await (const chunk of slices.pipeThrough(new DecompressionStream("gzip"))) {
       content.set(chunk, filled);
       filled += chunk.length;
+      release(chunk);
     }
   } catch {
     filled = NaN;

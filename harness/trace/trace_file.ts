@@ -4,7 +4,7 @@ import * as v from "valibot";
 import { messageOf } from "../basics/errors.ts";
 import { bytesOf, formatHash, hash64, hashText64 } from "../basics/hash.ts";
 import { validate } from "../basics/schema.ts";
-import type { Source } from "../basics/source.ts";
+import { release, type Source } from "../basics/source.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { BusHeader, Recording } from "../bus/recording.ts";
 import { newSpareArrays, type SpareArrays, unpackBlock } from "./block.ts";
@@ -37,6 +37,7 @@ export async function* writeTrace(
   yield writer.record("H", encodeJson(storedHeader(recording.header)));
   for await (const block of packBlocks(recording.batches(true))) {
     yield writer.record("B", block);
+    release(block);
   }
   yield writer.record("E", encodeJson({ digest }));
 }
@@ -61,7 +62,7 @@ export async function openTrace(source: Source): Promise<Trace> {
     header,
     digest,
     async *batches(borrow): AsyncGenerator<Batch, void> {
-      const spare = borrow ? newSpareArrays() : undefined;
+      using spare = borrow ? newSpareArrays() : undefined;
       for await (const load of traceBlocks(source)) yield load(spare);
     },
   };
