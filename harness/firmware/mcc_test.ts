@@ -25,3 +25,15 @@ gccTest("firmware keeps its own MCC headers, whose pins are bits of registers", 
   assert.ok(log.some((line) => line.startsWith("cmd 3A 55")), log.join("\n"));
   assert.deepEqual(serialLines(log), ["1000 9 1"]);
 });
+
+gccTest("a void main that returns has not crashed, whatever it left in a register", async () => {
+  using project = projectOn("mcc", {
+    "fw.c": `#include "mcc_generated_files/mcc.h"
+      int seven(void) { return 7; }
+      void main(void) { LATCbits.LATC2 = 0; SPI1_ExchangeByte(0x29); seven(); }`,
+  });
+  const log = await logOfCase(project, "gcc -include xc.h fw.c host/mcc.c", {
+    source: { wiring: "dc=RC2" },
+  });
+  assert.ok(log.some((line) => line.startsWith("cmd 29")), log.join("\n"));
+});

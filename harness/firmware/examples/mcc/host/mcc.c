@@ -45,6 +45,15 @@ int pic_input(int pin) {
   return open_pin = pin;
 }
 
+#undef main
+void pic_main(void);
+
+int main(void) {
+  pic_main();
+  pic_catch_up();
+  return 0;
+}
+
 void SYSTEM_Initialize(void) { spiglass_clock(SPI_HZ, BYTE_GAP_NS); }
 
 static uint8_t last_reply;

@@ -6,6 +6,9 @@
 #define SPIGLASS_XC8_RAND 99
 #include "spiglass.h"
 
+/* XC8's main gives no exit status, so mcc.c calls it from one that does. */
+#define main pic_main
+
 #define __delay_ms(ms) (pic_catch_up(), spiglass_wait_ms(ms))
 #define __delay_us(us) (pic_catch_up(), spiglass_wait_us(us))
 #define NOP() __delay_us(0.125)
