@@ -71,6 +71,19 @@ gccTest(
   },
 );
 
+gccTest("the glue's larger panel is recognised as an ST7796", async () => {
+  using project = projectOn("lvgl", {
+    "lib/lvgl.h": LVGL,
+    "lib/src/core.c": "int core;",
+    "ui.c": "void ui_init(void) {}",
+  });
+  const build = "make -f host/Makefile LVGL=lib OUTPUT=fw WIDTH=470 HEIGHT=320".split(" ");
+  const controls = { screen: { touch: true }, knob: { encoder: true }, enter: { button: true } };
+  project.write("traces/fw.json", { source: { command: ["./fw"], build, ticks: 3 }, controls });
+  const { text } = await project.run("check fw");
+  assert.match(text, /ST7796, 320x480, recognised.* 0 warnings/s);
+});
+
 Deno.test("init says where to put LVGL", async () => {
   using project = new TestProject();
   const { code, text } = await project.run("init --example lvgl");

@@ -51,6 +51,10 @@ static void start_panel(void) {
   spiglass_wait_ms(120);
   command(0x11);
   spiglass_wait_ms(120);
+  if (PANEL_LONGER == 480) { /* An ST7796's drivers unlock its second set of commands. */
+    command(0xF0), spiglass_byte(0xC3);
+    command(0xF0), spiglass_byte(0x96);
+  }
   command(0x36); /* Landscape or portrait. */
   spiglass_byte(WIDTH > HEIGHT ? 0x28 : 0x48);
   command(0x3A); /* 16 bits a pixel. */
