@@ -10,9 +10,10 @@ export type Level = 0 | 1;
 /** In place of a pin, where a peripheral's line reaches none. */
 export const NO_PIN = -1;
 
-/** For `Board.unmodelled`. */
-export const OTHER_ADC_REFERENCE =
-  "an ADC reference other than the supply, which changes no reading here";
+/** For `Board.unmodelled`. It has the setting, so that a change from one to another shows. */
+export function otherAdcReference(setting: string): string {
+  return `an ADC reference other than the supply (${setting}), which changes no reading here`;
+}
 
 /** How an SPI master is set up. It never changes: the chip makes another when a setting does. */
 export interface SpiPort {

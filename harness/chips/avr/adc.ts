@@ -1,6 +1,6 @@
 // An AVR's 10-bit ADC: single conversions, and free running.
 
-import { OTHER_ADC_REFERENCE } from "../chip.ts";
+import { otherAdcReference } from "../chip.ts";
 import type { AvrCpu, Interrupt } from "./cpu.ts";
 
 const ADCL = 0x78;
@@ -90,7 +90,9 @@ export class Adc {
       return INTERNAL_INPUTS[name][mux] ?? 0;
     }
     const pin = cpu.pin(adcPins[mux | (isWide ? cpu.data[ADCSRB] & MUX5 : 0)]);
-    if (cpu.data[ADMUX] & REFS1) cpu.board.unmodelled(OTHER_ADC_REFERENCE);
+    if (cpu.data[ADMUX] & REFS1) {
+      cpu.board.unmodelled(otherAdcReference(`REFS is ${cpu.data[ADMUX] >> 6}`));
+    }
     cpu.board.pinsRead(pin, 1, cpu.nowNs);
     return this.#fractions.get(pin) ?? 0;
   }

@@ -36,6 +36,9 @@ const CLOCK_CHANGE_ENABLE = 0x80;
 const OSCCAL = 0x66;
 const EEPROM_READY_ENABLE = 0x08;
 const POWER_ON_RESET_FLAG = 1;
+// WDTCSR
+const WDE = 0x08;
+const WDIE = 0x40;
 
 export class AvrChip implements Chip {
   readonly #cpu: AvrCpu;
@@ -49,7 +52,7 @@ export class AvrChip implements Chip {
 
   constructor(part: Part, setup: PowerOn) {
     const { image, board } = setup;
-    const { sourceHz, prescaler } = readFuses(setup);
+    const { sourceHz, prescaler, forcesWatchdog } = readFuses(setup);
     const startHz = sourceHz / 2 ** prescaler;
     this.#usesCrystal = sourceHz === DEFAULT_CRYSTAL_HZ;
     const flash = new Uint8Array(part.flashBytes).fill(0xff);
@@ -64,7 +67,7 @@ export class AvrChip implements Chip {
     const adc = this.#adc = new Adc(cpu);
     const timers = part.timers.map((spec) => new Timer(cpu, spec, ports));
     this.#usarts = part.usarts.map((spec, number) => new Usart(cpu, spec, number));
-    this.#watchdog = this.#connectWatchdog();
+    this.#watchdog = this.#connectWatchdog(forcesWatchdog);
     new Spi(cpu, ports);
     connectTwi(cpu);
     this.#connectEeprom(setup);
@@ -139,7 +142,7 @@ export class AvrChip implements Chip {
     return this.#cpu.lastRegisterRead();
   }
 
-  #connectWatchdog(): AVRWatchdog {
+  #connectWatchdog(isForced: boolean): AVRWatchdog {
     const cpu = this.#cpu;
     cpu.data[watchdogConfig.MCUSR] = POWER_ON_RESET_FLAG;
     cpu.onReset = () => this.#core.fault("watchdog", "the watchdog ran out");
@@ -149,7 +152,13 @@ export class AvrChip implements Chip {
       },
     };
     const config = { ...watchdogConfig, watchdogInterrupt: 2 * cpu.part.vectors.watchdog };
-    return new AVRWatchdog(cpu, config, clock as AVRClock);
+    const watchdog = new AVRWatchdog(cpu, config, clock as AVRClock);
+    if (isForced) {
+      const write = cpu.writeHooks[config.WDTCSR];
+      cpu.writeHooks[config.WDTCSR] = (value, ...rest) => write(value & ~WDIE | WDE, ...rest);
+      cpu.writeData(config.WDTCSR, cpu.data[config.WDTCSR] = WDE);
+    }
+    return watchdog;
   }
 
   #connectEeprom({ image }: PowerOn): void {

@@ -186,7 +186,17 @@ test("fuses choose the clock, and those that are not emulated are named", async 
   assert.equal(await run("0x7f, 0xde, 0xfd"), "2");
   assert.equal(await run("0x62, 0xd9, 0xff"), "1");
   assert.equal(await run("0x62, 0xd9, 0xff", "CLKPR = 0x80; CLKPR = 0;"), "8");
-  assert.match(await run("0xe2, 0xc9, 0xfc", "OSCCAL++;"), /^8,.*WDTON.*brown-out.*OSCCAL$/);
+  assert.match(await run("0xe2, 0xd9, 0xfc", "OSCCAL++;"), /^8,.*brown-out.*OSCCAL$/);
+});
+
+test("the WDTON fuse keeps the watchdog on, though its period can change", async () => {
+  const resetMs = async (main) => {
+    const board = await runSnippet(UNO, { code: "FUSES = {0xff, 0xce, 0xff};", main }, 100);
+    return board.troubles.length > 0 && [...board.troubles, Math.round(board.chip.nowNs / 1e6)];
+  };
+  assert.deepEqual(await resetMs("wdt_disable();"), ["watchdog: the watchdog ran out", 16]);
+  assert.equal((await resetMs("wdt_enable(WDTO_60MS);"))[1], 64);
+  assert.equal(await resetMs("for (;;) wait_ms(10), ({ wdt_reset(); });"), false);
 });
 
 for (const [chip, register] of [[UNO, "PRR"], [MEGA, "PRR0"]]) {
@@ -203,7 +213,7 @@ test("an ADC reference inside the chip is named", async () => {
   const troubles = async (mux) =>
     (await runSnippet(UNO, { main: `ADMUX = ${mux}; ADCSRA = 0xc7;` })).troubles.join();
   assert.equal(await troubles("_BV(REFS0)"), "");
-  assert.match(await troubles("_BV(REFS0) | _BV(REFS1)"), /ADC reference/);
+  assert.match(await troubles("_BV(REFS0) | _BV(REFS1)"), /ADC reference.*REFS is 3/);
 });
 
 test("a read of RAM that was never written is noticed, and one of pushed arguments is not", async () => {

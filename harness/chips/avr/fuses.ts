@@ -25,18 +25,22 @@ const SOURCES_HZ: Readonly<Record<number, number>> = {
   5: 32768,
 };
 
-/** The clock that the chip starts with. The board is told of fuses that are not emulated. */
+/** How the chip starts. The board is told of fuses that are not emulated. */
 export function readFuses({ image, board, clockHz = DEFAULT_CRYSTAL_HZ }: PowerOn): {
   sourceHz: number;
   /** CLKPR's value after a reset. */
   prescaler: number;
+  forcesWatchdog: boolean;
 } {
   const fuses = new Uint8Array(3).fill(ERASED);
   copyFromImage(image, FUSE_SPACE, fuses);
   const [low, high, extended] = fuses;
-  if (!(high & WDTON)) board.unmodelled("the WDTON fuse, which keeps the watchdog on");
   if ((extended & BODLEVEL) === BROWN_OUT_AT_4V3) {
     board.unmodelled("a brown-out reset at 4.3 V, which stops a 3.3 V board");
   }
-  return { sourceHz: SOURCES_HZ[low & CKSEL] ?? clockHz, prescaler: low & CKDIV8 ? 0 : 3 };
+  return {
+    sourceHz: SOURCES_HZ[low & CKSEL] ?? clockHz,
+    prescaler: low & CKDIV8 ? 0 : 3,
+    forcesWatchdog: !(high & WDTON),
+  };
 }

@@ -94,6 +94,7 @@ test("references, tuning, a high brown-out and the parallel port are named", asy
   for (
     const [started, feature] of [
       [pic16("put 0x9a, 3 | put 0x93, 0x81"), /ADC reference/],
+      [pic16("put 0x90c, 0x82 | put 0x9a, 3 | put 0x93, 0x81"), /ADREF has 3, FVRCON has 2/],
       [pic16("put 0x9e, 3 | put 0x9d, 3", { chip: "pic16f15376" }), /ADC reference/],
       [pic18(`put ADCON1, 0x10 | ${convert18}`), /ADC reference/],
       [pic18(`put ADCON1, 0x08 | ${convert18}`, k22), /ADC reference/],

@@ -10,7 +10,7 @@ import { Bus, FLASH_START, RAM_BYTES, RAM_START } from "../rp2040/bus.ts";
 import { ThumbMachine } from "../rp2040/thumb_machine.ts";
 import { writeRegion } from "./region.ts";
 
-const PROGRAMS = 2500;
+const PROGRAMS = 4000;
 const STATES = 6;
 const START = 0x200;
 const pick = (dice, choices) => choices[dice(choices.length)];
@@ -23,7 +23,7 @@ function compareWithSteps(rig) {
   let steps = 0;
   for (let index = 0; index < PROGRAMS; index++) {
     const dice = diceFor(1, index);
-    const words = Array.from({ length: 4 }, () => rig.randomWords(dice)).flat();
+    const words = Array.from({ length: 1 + index % 4 }, () => rig.randomWords(dice)).flat();
     rig.flash.fill(rig.blank, START, START + 16).set(words, START);
     const run = new Function("machine", "label", writeRegion(START, rig.machine).text);
     for (let turn = 0; turn < STATES; turn++) {
@@ -79,6 +79,7 @@ Deno.test("translated Thumb code does what rp2040js does, to the cycle", () => {
         [dice(0xc000)],
         [dice(0x10000)],
         [0x4000 + dice(0x800)],
+        [0x4000 + 64 * pick(dice, [2, 3, 4, 7]) + dice(64)],
         [0x4700 + 8 * dice(32)],
         [0xb000 + dice(0x1000)],
         [0xd000 | dice(14) << 8 | dice(6) - 4 & 0xff],

@@ -1,12 +1,14 @@
 // The 10-bit analogue-to-digital converter.
 
-import { OTHER_ADC_REFERENCE } from "../../chip.ts";
+import { otherAdcReference } from "../../chip.ts";
 import type { Flag } from "../interrupt_flags.ts";
 import type { Alarm } from "../timeline.ts";
 import type { Trigger } from "./counter.ts";
 import type { PeripheralHost } from "./host.ts";
 
 const STEPS = 1024;
+/** Whichever of its bits choose the fixed reference's voltage, on any series. */
+const FVR_GAINS = 0x33;
 /** The period of the converter's own clock. */
 export const RC_CLOCK_NS = 2000;
 /** Of the converter's clock, for ten bits. */
@@ -23,8 +25,8 @@ export interface AdcDesign {
   readonly on: number;
   readonly go: number;
   input(): AdcInput;
-  /** Both of its references are the supply's. */
-  spansSupply(): boolean;
+  /** The register that chooses its references, and the bits that are clear for the supply's. */
+  readonly references: readonly [register: string, mask: number];
   isRightJustified(): boolean;
   conversionNs(): number;
   /** Whatever can start a conversion, and which of them is chosen now. */
@@ -92,10 +94,21 @@ export class Adc {
     const input = this.design.input();
     if (input === undefined) board.unmodelled("an ADC channel inside the chip, which reads as 512");
     else if (input !== "ground") board.pinsRead(input, 1, timeline.nowNs);
-    if (!this.design.spansSupply()) board.unmodelled(OTHER_ADC_REFERENCE);
+    this.#noteReferences();
     const fraction = input === undefined ? 0.5 : input === "ground" ? 0 : pads.voltages[input];
     this.#sample = Math.min(Math.floor(fraction * STEPS), STEPS - 1);
     this.#done.afterNs(this.design.conversionNs());
+  }
+
+  #noteReferences(): void {
+    const { board, registers } = this.host;
+    const [name, mask] = this.design.references;
+    const bits = registers.get(name) & mask;
+    if (bits === 0) return;
+    const gain = registers.map.has("FVRCON")
+      ? `, FVRCON has ${registers.get("FVRCON") & FVR_GAINS}`
+      : "";
+    board.unmodelled(otherAdcReference(`${name} has ${bits}${gain}`));
   }
 
   #finish(): void {

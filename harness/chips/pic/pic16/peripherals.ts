@@ -41,7 +41,8 @@ const FIRST_OPEN_WINDOW = 6;
 /** PCON0 after power-on, and its bit that RESET clears. */
 const POWERED_ON = 0x3c;
 const NOT_RESET = 0x04;
-const ADNREF_AND_ADPREF = 0x13;
+const ADNREF = 0x10;
+const ADPREF = 0x03;
 
 export function buildPeripherals(
   part: Pic16Part,
@@ -121,7 +122,7 @@ function buildAdc(part: Pic16Part, host: PeripheralHost, triggers: Map<string, T
       on: 0x01,
       go: 0x02,
       input: () => inputOf(registers.get("ADCON0", 2, 6)),
-      spansSupply: () => registers.get("ADCON1", 0, 2) === 0,
+      references: ["ADCON1", ADPREF],
       isRightJustified: () => registers.get("ADCON1", 7, 1) === 1,
       conversionNs: () => CONVERSION_PERIODS * adcPeriodNs(host, registers.get("ADCON1", 4, 3)),
     });
@@ -131,7 +132,7 @@ function buildAdc(part: Pic16Part, host: PeripheralHost, triggers: Map<string, T
     on: 0x80,
     go: 0x01,
     input: () => inputOf(registers.get("ADPCH", 0, 6)),
-    spansSupply: () => (registers.get("ADREF") & ADNREF_AND_ADPREF) === 0,
+    references: ["ADREF", ADNREF | ADPREF],
     isRightJustified: () => registers.get("ADCON0", 2, 1) === 1,
     conversionNs: () => {
       const hasOwnClock = registers.get("ADCON0", 4, 1);

@@ -183,7 +183,7 @@ function buildAdc(host: PeripheralHost, channels: number[], trigger: Trigger): A
     on: 0x01,
     go: 0x02,
     input: () => channels[registers.get("ADCON0", 2, isK22 ? 5 : 4)],
-    spansSupply: () => (registers.get("ADCON1") & (isK22 ? PVCFG_AND_NVCFG : VCFG)) === 0,
+    references: ["ADCON1", isK22 ? PVCFG_AND_NVCFG : VCFG],
     isRightJustified: () => registers.get("ADCON2", 7, 1) === 1,
     conversionNs: () =>
       (ACQUISITION_PERIODS[registers.get("ADCON2", 3, 3)] + CONVERSION_PERIODS) *
