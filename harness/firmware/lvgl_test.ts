@@ -81,7 +81,8 @@ gccTest("the glue's larger panel is recognised as an ST7796", async () => {
   const controls = { screen: { touch: true }, knob: { encoder: true }, enter: { button: true } };
   project.write("traces/fw.json", { source: { command: ["./fw"], build, ticks: 3 }, controls });
   const { text } = await project.run("check fw");
-  assert.match(text, /ST7796, 320x480, recognised.* 0 warnings/s);
+  assert.match(text, /ST7796, 320x480, recognised/);
+  assert.match(text, /0 errors, 0 warnings/);
 });
 
 Deno.test("init says where to put LVGL", async () => {
