@@ -30,12 +30,12 @@ export function sliceBatch(batch: Batch, from: TrafficOffset, to: TrafficOffset)
   const firstRun = firstIndexAbove(offsets, first) - 1;
   const endRun = end === first ? firstRun : firstIndexAbove(offsets, end - 1);
   const runs = endRun - firstRun;
-  const startNs = batch.startNs.slice(firstRun, endRun);
-  const endNs = batch.endNs.slice(firstRun, endRun);
-  if (runs > 0) {
-    startNs[0] = timeOfByte(batch, firstRun, first);
-    endNs[runs - 1] = timeOfByte(batch, endRun - 1, end);
+  let startNs = batch.startNs.subarray(firstRun, endRun);
+  let endNs = batch.endNs.subarray(firstRun, endRun);
+  if (runs > 0 && offsets[firstRun] < first) {
+    startNs = startNs.with(0, timeOfByte(batch, firstRun, first));
   }
+  if (runs > 0 && offsets[endRun] > end) endNs = endNs.with(-1, timeOfByte(batch, endRun - 1, end));
   const ownOffsets = offsets.slice(firstRun, endRun + 1);
   for (let run = 1; run <= runs; run++) ownOffsets[run] = Math.min(ownOffsets[run], end) - first;
   ownOffsets[0] = 0;
@@ -53,7 +53,7 @@ export function sliceBatch(batch: Batch, from: TrafficOffset, to: TrafficOffset)
 
 function timeOfByte({ offsets, startNs, endNs }: Batch, run: number, offset: number): number {
   const share = (offset - offsets[run]) / (offsets[run + 1] - offsets[run]);
-  return share === 1 ? endNs[run] : startNs[run] + Math.floor((endNs[run] - startNs[run]) * share);
+  return startNs[run] + Math.floor((endNs[run] - startNs[run]) * share);
 }
 
 /** The traffic between two positions. It reads no further than it must. */

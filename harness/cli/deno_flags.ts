@@ -3,8 +3,8 @@
 /** The commands that serve a page on loopback, and run until they are interrupted. */
 export const SERVERS: readonly string[] = ["view", "play"];
 
-/** V8 would let its heap for new objects grow twice as large, which costs 32 MB and gains no speed. */
-const HEAP_FLAG = "--v8-flags=--max-semi-space-size=16";
+/** Left alone, V8 lets garbage grow to several times the live heap, and gains little speed by it. */
+export const HEAP_FLAG = "--v8-flags=--max-semi-space-size=8,--heap-growing-percent=25";
 
 /** Deno would otherwise read every command's code before it starts one. deno.json says the same. */
 const LAZY_FLAG = "--unstable-lazy-dynamic-imports";

@@ -1,5 +1,6 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { HEAP_FLAG } from "../cli/deno_flags.ts";
 import type { CaseResult } from "../judge/case_result.ts";
 
 export const REPOSITORY: string = fileURLToPath(new URL("../..", import.meta.url));
@@ -39,7 +40,7 @@ export async function runCommand(
 /** The command line that starts a checkout's spiglass, with the flags of `deno task spiglass`. */
 export function spiglassCommand(checkout: string = REPOSITORY): string[] {
   const flags = [
-    "--v8-flags=--max-semi-space-size=16",
+    HEAP_FLAG,
     "--allow-read",
     "--allow-write",
     "--allow-env",
