@@ -1,7 +1,8 @@
 // Words how much of the golden a partial run covers.
 
-import { plural } from "../basics/units.ts";
+import { formatMoment, plural } from "../basics/units.ts";
 import { isFrame } from "./align/showings.ts";
+import { isWaypoint } from "./loop/waypoints.ts";
 import type { Outcome, Problem } from "./outcome.ts";
 import type { Placement } from "./placement.ts";
 import { isMeasured } from "./run.ts";
@@ -29,8 +30,12 @@ export function coverageOf({ alignment, begins }: Placement, stopsEarly: boolean
   }
   const first = startsLate ? expected.showings.find(isFrame)!.frames[0].index : 0;
   const how = [startsLate && "starts late", stopsEarly && "stops early"].filter(Boolean);
+  const end = matches.at(-1)!;
+  const upTo = isWaypoint(end)
+    ? `, up to the golden's ${formatMoment(end.expected.ended.timeNs)}`
+    : "";
   const message = `${what}: it ${how.join(" and ")}, and covers frames ` +
-    `${first} to ${last.index} of ${plural(expected.run.frames.length, "frame")}.`;
+    `${first} to ${last.index} of ${plural(expected.run.frames.length, "frame")}${upTo}.`;
   const remedy = isCapture
     ? "Pass --partial to accept it, or capture the whole run."
     : "Its stop comes before the golden's last frame.";

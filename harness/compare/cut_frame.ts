@@ -2,11 +2,12 @@
 
 import type { Alignment } from "./align/alignment.ts";
 import type { Row } from "./align/rows.ts";
-import { isPauselessLoop } from "./align/showings.ts";
-import { isPartOf, whereCovered } from "./between/between_frames.ts";
+import { isLoop } from "./align/showings.ts";
+import { isPartOf, lookForPart } from "./between/between_frames.ts";
 import type { ByteRange } from "./between/stretch_comparer.ts";
 import { firstChangedByte } from "./changed_bytes.ts";
-import { type EarlyEnd, isFinished } from "./early_end.ts";
+import { type EarlyEnd, isFinished, judgeEarlyEnd } from "./early_end.ts";
+import { isWaypoint } from "./loop/waypoints.ts";
 import { nameFrame } from "./outcome.ts";
 import { isMeasured } from "./run.ts";
 import { lagProblem } from "./timing/lapses.ts";
@@ -15,7 +16,7 @@ import { NOTICED_NS, REFRESH_NS } from "./visibility.ts";
 
 /** A run that has sent this many times the bytes of the half frame has had its chance at it. */
 const AMPLE_BYTES_RATIO = 1.4;
-/** In a loop that never pauses, another drawing order can explain only what comes after this. */
+/** In many turns of a loop, another drawing order can explain only what comes after this. */
 const CHECKED_SHARE = 0.9;
 
 const UNDECIDED = "The golden stops in the middle of this frame, so what the run adds might be " +
@@ -41,30 +42,44 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
     rows: [{ status: "changed", expected: cut, actualBytes, match, reason }],
   });
   const { index, label } = cut.frames[0];
-  const note = `The golden stops in the middle of ${nameFrame(index, label)}, ` +
-    "so only the colours drawn so far were compared there.";
-  const isLoop = isPauselessLoop(match.expected, cut);
+  const passed: CutFrame = {
+    note: `The golden stops in the middle of ${nameFrame(index, label)}, ` +
+      "so only the colours drawn so far were compared there.",
+    rows: isWaypoint(match) ? [{ status: "kept", expected: cut, actual: match.actual, match }] : [],
+  };
+  const isInLoop = isLoop(expected, cut);
+  const hasManyTurns = isInLoop && (!isWaypoint(match) ||
+    (bytes > 2 * match.turnBytes &&
+      expected.end.timeNs - match.expected.ended.timeNs > NOTICED_NS));
+  const { expected: { ended: first }, actualAt: actualFirst } = matches.at(1) ?? matches[0];
 
-  const lostNs = expected.hasMarks ? Infinity : isLoop ? REFRESH_NS : NOTICED_NS;
-  const coveredAt = await whereCovered([expected, mine], [actual, [from, to]], lostNs);
-  if (coveredAt === undefined) {
+  const lostNs = expected.hasMarks ? Infinity : isInLoop ? REFRESH_NS : NOTICED_NS;
+  const found = await lookForPart([expected, mine], [actual, [from, to]], lostNs);
+  if (found["lost-colour"].pixels.size > 0) {
+    // A run that draws otherwise before may spare an erase that the golden was about to cover.
+    const maySpare = found.lacksOnlyFresh &&
+      (isWaypoint(match) ? !match.isInStep : from - actualFirst.bytes !== mine[0] - first.bytes);
+    const { wasNs, isNs } = pace.since(match, expected.end.timeNs, actual.end.resumedNs);
     // In another order, what is missing may be yet to come. A longer run will tell.
     const isStillDrawing = actual.frames.at(-1)?.endedBy === "end" && ample.length === 0 &&
       to - from < AMPLE_BYTES_RATIO * bytes;
-    if (isStillDrawing && !isMeasured(actual)) return { stopsEarly: true };
-    if (!isStillDrawing || !await addsNothing(to)) return changed();
-    return isLoop ? { stopsEarly: true } : { note };
+    if (maySpare) {
+      if (isNs < pace.allowedNs(wasNs) && !isMeasured(actual)) return { stopsEarly: true };
+    } else if (rest.actual.length === 0) {
+      return await judgeEarlyEnd(alignment, [cut], pace) ?? changed();
+    } else if (!isStillDrawing) return changed();
+    else if (!isMeasured(actual)) return { stopsEarly: true };
+    else return !await addsNothing(to) ? changed() : isInLoop ? { stopsEarly: true } : passed;
   }
-  if (isLoop && !await addsNothing(from + CHECKED_SHARE * (coveredAt.bytes - from))) {
-    return changed();
+  if (hasManyTurns) {
+    const { bytes: coveredBytes, timeNs } = found.caughtUp;
+    if (!await addsNothing(from + CHECKED_SHARE * (coveredBytes - from))) return changed();
+    const problem = lagProblem(pace, pace.withoutWaiting(match, expected.end.timeNs, timeNs));
+    if (problem) return { problem };
   }
-  const problem = isLoop &&
-    lagProblem(pace, pace.withoutWaiting(match, expected.end.timeNs, coveredAt.timeNs));
-  if (problem) return { problem };
   // Something added looks like something drawn sooner. Only the frames before can tell them apart.
-  const { expected: { ended }, actualAt } = matches.at(1) ?? matches[0];
   const { offset = Infinity } =
-    await firstChangedByte([expected, ended.bytes], [actual, actualAt.bytes]) ?? {};
-  const wasReordered = offset < mine[0] + (isLoop ? bytes / 2 : 0);
-  return wasReordered || offset >= mine[1] ? { note } : changed(UNDECIDED);
+    await firstChangedByte([expected, first.bytes], [actual, actualFirst.bytes]) ?? {};
+  const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0);
+  return wasReordered || offset >= mine[1] ? passed : changed(UNDECIDED);
 }

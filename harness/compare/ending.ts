@@ -6,7 +6,6 @@ import { type Match, type Row, rowsOf } from "./align/rows.ts";
 import { edgeAt, type Showing, shownNs } from "./align/showings.ts";
 import { type CutFrame, judgeCutFrame } from "./cut_frame.ts";
 import { isFinished, judgeEarlyEnd } from "./early_end.ts";
-import { isBehindAtStop, lagAtStop } from "./timing/lapses.ts";
 import type { Pace } from "./timing/pace.ts";
 import { REFRESH_NS } from "./visibility.ts";
 
@@ -39,20 +38,10 @@ export async function judgeEnding(alignment: Alignment, stops: Stops, pace: Pace
     return { rows: rowsWith(rest.expected.slice(0, whole.length), whole) };
   }
   const due = rest.expected.filter(isFinished);
-  const hasNotBegun = stops.actual && matches.at(-1)!.actualAt.bytes >= actual.run.end.bytes &&
-    isFinished(matches.at(-1)!.actual);
-  if (due.length === 0 && rest.expected.length > 0 && hasNotBegun) {
-    return await judgeEarlyEnd(alignment, rest.expected, pace) ?? {};
-  }
   if (due.length === 0) {
     if (stops.endsFree) return { freeFrames: rest.actual };
     if (rest.expected.length === 0) return judgeFurther(alignment, stops);
-    if (!isBehindAtStop(matches)) return judgeCutFrame(alignment, pace);
-    const problem = lagAtStop(pace, matches);
-    if (problem) return { problem };
-    // The rest of the reference is yet to be compared, which takes a longer run.
-    const hasSentLess = actual.run.end.bytes < alignment.expected.run.end.bytes;
-    return hasSentLess ? { stopsEarly: true } : judgeCutFrame(alignment, pace);
+    return judgeCutFrame(alignment, pace);
   }
   const early = stops.actual && await judgeEarlyEnd(alignment, due, pace);
   if (early) return early;

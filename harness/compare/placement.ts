@@ -8,6 +8,7 @@ import { likelyStarts, seededAfter } from "./align/locate.ts";
 import { comparesLabels, edgeAt, type Showing, showingsOf } from "./align/showings.ts";
 import { isPartOf } from "./between/between_frames.ts";
 import type { Stops } from "./ending.ts";
+import { throughLoop } from "./loop/waypoints.ts";
 import { playRun, type Run } from "./run.ts";
 import { isSelected } from "./selection.ts";
 
@@ -20,7 +21,12 @@ export interface Placement {
   readonly begins: "alike" | "reset" | "late" | "unlocated";
 }
 
-export async function place(
+export async function place(...sides: Parameters<typeof placeFrames>): Promise<Placement> {
+  const { alignment, begins } = await placeFrames(...sides);
+  return { alignment: await throughLoop(alignment), begins };
+}
+
+async function placeFrames(
   expected: Run,
   actual: Run,
   expectations: Expectations,

@@ -142,6 +142,17 @@ Deno.test("what is added to a frame that the stop cut in half fails, unless the 
   assert.equal((await stopped(turn(2, 1), other)).problems[0].kind, "picture");
 });
 
+Deno.test("a run that spares its erases passes, though the golden was stopped just after one", async () => {
+  const erase = dot(0, 0, BLACK);
+  const log = (first, turns) =>
+    screens([RED]) +
+    Array.from({ length: turns }, (_, n) => first + dot(0, 0, RED) + dot(n, 20, BLUE) + wait(50))
+      .join("");
+  const stopped = (run) => kindsOf(log(erase, 9) + erase, run, { isStoppedByTime: true });
+  assert.deepEqual(await stopped(log("", 12)), []);
+  assert.deepEqual(await stopped(log(erase, 9) + dot(9, 20, BLUE) + wait(99)), ["picture"]);
+});
+
 Deno.test("a loop that never pauses fails if it has come much less far by the stop", async () => {
   const loop = (turns, busy) =>
     screens([RED], 10) +

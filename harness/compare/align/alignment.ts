@@ -5,7 +5,7 @@ import { NOTICED_NS, REFRESH_NS } from "../visibility.ts";
 import { type OpenEnds, pairOff, type Stretch, stretchesOf } from "./pairing.ts";
 import { type Side, withPasses } from "./passes.ts";
 import { type Match, type Row, rowsOf } from "./rows.ts";
-import { isEdge, isFrame, type Showing, shownNs } from "./showings.ts";
+import { isEdge, isFrame, isLoop, type Showing, shownNs } from "./showings.ts";
 
 /** How many doubtful frames of a side may go unpaired on the way to a frame that is beyond doubt. */
 const MAX_DOUBTFUL_IN_A_ROW = 64;
@@ -33,8 +33,10 @@ export async function align(
   let [expected, actual] = [givenExpected, givenActual];
   const isMarkedAlike = expected.run.hasMarks === actual.run.hasMarks;
   let stretches = pairedStretches(expected, actual, openEnds);
+  // A loop is followed picture by picture later on.
   const hasLeftovers = stretches.some((one) =>
-    one.expected.length > 0 || (one.next && one.actual.length > 0)
+    one.expected.some((frame) => !isLoop(expected.run, frame)) ||
+    (one.next && one.actual.length > 0)
   );
   if (hasLeftovers || !isMarkedAlike) {
     [expected, actual] = await withPasses(expected, actual);

@@ -1,6 +1,6 @@
 // Lays a run out as the pictures that it shows, one after another.
 
-import { NS_PER_MS } from "../../basics/units.ts";
+import { NS_PER_MS, NS_PER_S } from "../../basics/units.ts";
 import { type Frame, labelKey } from "../../frames/frame.ts";
 import { type Reading, readingBetween } from "../meter.ts";
 import { isMeasured, type Run } from "../run.ts";
@@ -43,9 +43,11 @@ export function isEdge({ hash }: Showing): boolean {
   return hash === "";
 }
 
-/** A cut frame that has most of its run's bytes is no one picture, but a loop that never pauses. */
-export function isPauselessLoop(before: Showing, { doubt, ended }: Showing): boolean {
-  return doubt === "unfinished" && ended.bytes > 2 * before.ended.bytes;
+/** A cut frame that is very long, or has most of its run's bytes, is a loop that never pauses. */
+export function isLoop({ readings, start }: Run, { doubt, ended, frames }: Showing): boolean {
+  if (doubt !== "unfinished") return false;
+  const began = readings.get(frames[0].index - 1) ?? start;
+  return ended.bytes > 2 * began.bytes || ended.timeNs - began.resumedNs >= NS_PER_S;
 }
 
 export function shownNs({ firstSeen, lastSeen }: Showing): number {

@@ -38,7 +38,7 @@ Deno.test("a loop that never pauses must show each pixel's colours in order, and
     kindsOf(turns(...usual, ...usual), turns(...usual, ...colours), { isStoppedByTime: true });
   const usual = Array(7).fill([RED, GREEN, BLUE]).flat();
   assert.deepEqual(await stopped(...usual), []);
-  assert.deepEqual(await stopped(...usual.with(3, GREEN).with(4, RED)), ["flash", "lost-colour"]);
+  assert.deepEqual(await stopped(...usual.with(3, GREEN).with(4, RED)), ["lost-colour"]);
   assert.deepEqual(await stopped(...usual.toSpliced(4, 1)), ["lost-colour"]);
   assert.deepEqual(await stopped(...usual.toSpliced(4, 0, ...Array(7).fill(GREEN))), ["slower"]);
 });

@@ -25,6 +25,10 @@ export class ColourHistory {
     );
   }
 
+  get count(): number {
+    return this.#count;
+  }
+
   add(pixel: number, colour: number, hasLasted: boolean): void {
     const stay = this.#count++;
     if (stay % BLOCK_STAYS === 0) {
@@ -78,8 +82,8 @@ export class ColourHistory {
   }
 
   /** Forgets them all, and numbers the next from 0. */
-  clear(lost: StrayListener): void {
-    this.forgetUpTo(this.#count, lost);
+  clear(): void {
+    this.forgetUpTo(this.#count, () => {});
     this.#freeBlock(this.#blocks.length - 1);
     this.#blocks.length = this.#count = this.#forgotten = 0;
   }

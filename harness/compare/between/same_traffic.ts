@@ -2,6 +2,7 @@
 
 import type { Interval } from "../align/intervals.ts";
 import { isEdge, type Showing } from "../align/showings.ts";
+import { isWaypoint } from "../loop/waypoints.ts";
 import { Meter } from "../meter.ts";
 import type { Run } from "../run.ts";
 
@@ -22,6 +23,10 @@ export async function withSameTraffic(
   const checks: Check[] = [];
   for (const interval of intervals) {
     const { from, to } = interval;
+    if (isWaypoint(to)) {
+      if (to.isInStep) same.add(interval);
+      continue;
+    }
     const shift = from.actualAt.bytes - from.expected.ended.bytes;
     if (to.actualAt.bytes - to.expected.ended.bytes !== shift) continue;
     const mine = framesBetween(expected, from.expected, to.expected);

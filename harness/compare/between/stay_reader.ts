@@ -5,10 +5,8 @@ import { NS_PER_MS } from "../../basics/units.ts";
 import { withShortRuns } from "../../bus/short_runs.ts";
 import type { Playback } from "../../frames/playback.ts";
 import { UNKNOWN } from "../../panel/colour.ts";
-import type { Span } from "../outcome.ts";
 import { onKeptBits, Player } from "../player.ts";
 import type { Run } from "../run.ts";
-import { lengthOf, NO_TIME } from "../timing/pace.ts";
 
 /** A long fill reaches its pixels one after another. Their times are told to within this. */
 export const TIME_STEP_NS = 4 * NS_PER_MS;
@@ -38,9 +36,6 @@ export class StayReader implements AsyncDisposable {
   /** The time of the latest drawing, and the count of bytes before it. */
   nowNs = 0;
   bytesBefore = 0;
-  /** The longest time between two changes, once something drawn has been drawn over. */
-  longestStill: Span = NO_TIME;
-  #changedNs = Infinity;
   readonly #keptBits: Int32Array | undefined;
   readonly #sinceNs: Float64Array;
   readonly #touched: Int32Array;
@@ -74,7 +69,6 @@ export class StayReader implements AsyncDisposable {
     const sinceNs = this.#sinceNs;
     for (let nth = 0; nth < this.#touchedCount; nth++) sinceNs[this.#touched[nth]] = UNTIMED;
     this.#touchedCount = this.stays = 0;
-    [this.longestStill, this.#changedNs] = [NO_TIME, Infinity];
     glass.listener = undefined;
     await this.player.playTo(bytes);
     glass.listener = onKeptBits((pixel, colour, next) => {
@@ -82,9 +76,6 @@ export class StayReader implements AsyncDisposable {
       if (isFirst) this.#touched[this.#touchedCount++] = pixel;
       const stayedNs = isFirst || colour === UNKNOWN ? UNTIMED : this.nowNs - sinceNs[pixel];
       listener(pixel, colour, stayedNs, next);
-      if (this.#changedNs !== this.nowNs && (stayedNs !== UNTIMED || this.#changedNs < Infinity)) {
-        this.#noteChange();
-      }
       sinceNs[pixel] = this.nowNs;
       this.stays++;
     }, this.#keptBits);
@@ -95,14 +86,12 @@ export class StayReader implements AsyncDisposable {
     return this.player.decoder.glass.pixels[pixel] & (this.#keptBits?.[pixel] ?? -1);
   }
 
-  [Symbol.asyncDispose](): Promise<void> {
-    return this.player[Symbol.asyncDispose]();
+  /** How long a touched pixel has had it. */
+  ageAt(pixel: number): number {
+    return this.player.decoder.nowNs - this.#sinceNs[pixel];
   }
 
-  #noteChange(): void {
-    if (this.nowNs - this.#changedNs > lengthOf(this.longestStill)) {
-      this.longestStill = { startNs: this.#changedNs, endNs: this.nowNs };
-    }
-    this.#changedNs = this.nowNs;
+  [Symbol.asyncDispose](): Promise<void> {
+    return this.player[Symbol.asyncDispose]();
   }
 }

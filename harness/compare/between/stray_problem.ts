@@ -1,4 +1,4 @@
-// Words a flash, a lost colour or a stall, and finds the moment that shows it.
+// Words a flash or a lost colour, and finds the moment that shows it.
 
 import { formatDuration, formatMoment, plural } from "../../basics/units.ts";
 import { formatWrite } from "../../frames/memory_write.ts";
@@ -7,13 +7,16 @@ import { Bounds, Turn } from "../../panel/image.ts";
 import type { Interval } from "../align/intervals.ts";
 import { evidenceOf, type Explained, formatExtent } from "../difference.ts";
 import { capitalise, nameFrame } from "../outcome.ts";
+import { isWaypoint } from "../loop/waypoints.ts";
 import type { Run } from "../run.ts";
 import { stillAt } from "../still.ts";
-import { lengthOf, type Pace } from "../timing/pace.ts";
-import { NOTICED_NS } from "../visibility.ts";
-import { type BetweenFrames, lookBetweenFrames, type StrayColours } from "./between_frames.ts";
+import type { Pace } from "../timing/pace.ts";
+import { REFRESH_NS } from "../visibility.ts";
+import { lookBetweenFrames, type StrayColours } from "./between_frames.ts";
 import { StayReader } from "./stay_reader.ts";
-import type { ByteRange } from "./stretch_comparer.ts";
+import { STEP_BYTES } from "./stretch_comparer.ts";
+
+const IN_GLIMPSES = "No one pixel shows it for long, but one after another does.";
 
 /** A colour's stay on a pixel. */
 interface Stay {
@@ -32,21 +35,8 @@ export async function problemsBetweenFrames(
   const { expected, actual } = pace;
   // One list of frames means the very same traffic, in which nothing can have strayed.
   if (expected.frames === actual.frames) return [];
-  const { strays, loop } = await lookBetweenFrames(expected, actual, intervals);
-  const explained = await Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray));
-  return [...explained, ...loop ? stallProblems(pace, loop) : []];
-}
-
-function stallProblems(
-  pace: Pace,
-  { interval: { from, to }, stills }: NonNullable<BetweenFrames["loop"]>,
-): Explained[] {
-  const [wasNs, isNs] = [lengthOf(stills.expected), lengthOf(stills.actual)];
-  const isTimed = pace.periodOf(from, to).wasNs > 0;
-  if (!isTimed || isNs < pace.allowedNs(wasNs) + NOTICED_NS) return [];
-  const message = `At ${formatMoment(stills.actual.startNs)} the picture stands still for ` +
-    `${formatDuration(isNs)}. In the golden it does so for ${formatDuration(wasNs)} at most.`;
-  return [{ problem: { kind: "slower", message, part: "period", ...stills } }];
+  const strays = await lookBetweenFrames(expected, actual, intervals);
+  return Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray));
 }
 
 async function strayProblem(
@@ -54,12 +44,12 @@ async function strayProblem(
   actual: Run,
   { kind, interval, stretch: ranges, strays: { pixels, firstStay }, later }: StrayColours,
 ): Promise<Explained> {
-  const isFlash = kind !== "lost-colour";
+  const isFlash = kind === "flash" || kind === "blink";
   const [expectedFrom, actualFrom] = [ranges.expected[0], ranges.actual[0]];
   const [ownRange, otherRange] = isFlash
     ? [ranges.actual, ranges.expected]
     : [ranges.expected, ranges.actual];
-  const stay = await stayNumbered(isFlash ? actual : expected, ownRange, firstStay);
+  const stay = await stayNumbered(isFlash ? actual : expected, ownRange[0], firstStay);
   const index = stay.pixel;
   const share = (stay.lastBytes - ownRange[0]) / (ownRange[1] - ownRange[0]);
   const otherBytes = Math.round(otherRange[0] + share * (otherRange[1] - otherRange[0]));
@@ -77,18 +67,21 @@ async function strayProblem(
   const next = interval.to.expected.frames[0];
   const { index: frame, label } = next ?? interval.from.expected.frames.at(-1) ??
     expected.frames.get(0);
-  const when = `${next ? "before" : "after"} ${nameFrame(frame, label)}`;
+  const isInLoop = isWaypoint(interval.to);
+  const when = `${isInLoop ? "in" : next ? "before" : "after"} ${nameFrame(frame, label)}`;
   const extent = formatExtent({ pixels: pixels.size, bounds: bounds.rect! });
   const details = [
     `At ${formatMoment(stay.startNs)} ${isFlash ? "the run" : "the golden"} shows ${
       formatColour(stay.colour)
     } at ${x},${y}, for ${formatDuration(stay.lastedNs)}.`,
+    ...kind !== "covered" && stay.lastedNs < REFRESH_NS ? [IN_GLIMPSES] : [],
     ...write ? [`It was drawn by ${formatWrite(write)}.`] : [],
     ...later > 0 ? [`The like happens at ${plural(later, "later frame")} too.`] : [],
   ];
   const what = {
     flash: "a colour that the golden does not draw there flashes",
     blink: "a colour that the golden covers at once now stays long enough to flicker",
+    covered: "a colour that the golden shows most of the time is hardly shown",
     "lost-colour": `a colour that the golden shows for ${
       formatDuration(ranges.lostNs)
     } or more is not drawn`,
@@ -102,7 +95,7 @@ async function strayProblem(
   };
   return {
     problem: {
-      kind: isFlash ? "flash" : kind,
+      kind: isFlash ? "flash" : "lost-colour",
       message: `${capitalise(when)}, ${what[kind]} on ${extent}.`,
       details,
       frame,
@@ -119,7 +112,7 @@ async function strayProblem(
   };
 }
 
-async function stayNumbered(run: Run, [from, to]: ByteRange, wanted: number): Promise<Stay> {
+async function stayNumbered(run: Run, from: number, wanted: number): Promise<Stay> {
   await using reader = new StayReader(run);
   let stay: Stay | undefined;
   await reader.begin(from, (pixel, colour, lastedNs) => {
@@ -127,6 +120,6 @@ async function stayNumbered(run: Run, [from, to]: ByteRange, wanted: number): Pr
     const { nowNs, bytesBefore: lastBytes } = reader;
     stay = { pixel, colour, startNs: nowNs - lastedNs, lastedNs, lastBytes };
   });
-  await reader.player.playTo(to);
+  for (let to = from; !stay && to < run.end.bytes;) await reader.player.playTo(to += STEP_BYTES);
   return stay!;
 }

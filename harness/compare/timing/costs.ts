@@ -6,6 +6,7 @@ import type { Match, Row } from "../align/rows.ts";
 import { isCutAlike } from "../align/intervals.ts";
 import { comparesLabels, isFrame, type Showing } from "../align/showings.ts";
 import { costOf, costsOf, type FrameCost } from "../budgets.ts";
+import { isWaypoint } from "../loop/waypoints.ts";
 import { isMeasured, type Run } from "../run.ts";
 import { drawingOf, type Pace } from "./pace.ts";
 
@@ -29,8 +30,9 @@ export function costsOfAlignment(
   let from = matches[0];
   for (const to of matches.slice(1)) {
     if (to.since !== "other-frames" && !isFrame(to.expected)) continue;
+    if (isWaypoint(to) && to.expected.doubt !== "unfinished") continue;
     const isFirst = from === matches[0];
-    const isWhole = to.since === "nothing" && (isFirstTimed || !isFirst);
+    const isWhole = (to.since === "nothing" || isWaypoint(to)) && (isFirstTimed || !isFirst);
     const isOwn = to.since === "other-frames"
       ? comparesLabels(expected, actual) && !beforeLosses.has(from)
       : hasOwnFrames && isCutAlike({ from, to }) && !(isFirst && isMeasured(actual));

@@ -1,20 +1,25 @@
 // Times each frame against its counterpart in the reference, and words those that took too long.
 
-import { formatCount, formatDuration, NS_PER_MS, plural } from "../../basics/units.ts";
+import {
+  formatCount,
+  formatDuration,
+  formatMoment,
+  NS_PER_MS,
+  plural,
+} from "../../basics/units.ts";
 import type { Interval } from "../align/intervals.ts";
 import type { Match } from "../align/rows.ts";
-import { isEdge, isFrame } from "../align/showings.ts";
+import { isEdge } from "../align/showings.ts";
+import { isWaypoint, MIN_LEG_NS } from "../loop/waypoints.ts";
 import { capitalise, nameFrame, type SlowerProblem } from "../outcome.ts";
 import { isMeasured } from "../run.ts";
-import { REFRESH_NS } from "../visibility.ts";
+import { NOTICED_NS, REFRESH_NS } from "../visibility.ts";
 import { drawingOf, lengthOf, type Pace, type Times } from "./pace.ts";
 
 /** A wait that shrank by up to this may have been arithmetic, which the next wait makes up for. */
 const MAX_GAIN_FROM_WAIT_NS = 50 * NS_PER_MS;
 /** A chip's ratio to a PC build is worth a word from here on. */
 const NOTABLE_RATIO = 1.15;
-/** Over less than this, another drawing order could explain why a picture comes later. */
-const MIN_LAG_STRETCH_NS = 250 * NS_PER_MS;
 
 /** One part of a frame that took too long. */
 interface Lapse extends Times {
@@ -38,12 +43,19 @@ export function checkPace(pace: Pace, intervals: readonly Interval[]): PaceOutco
     return { problems: [], slow: new Set(), note };
   }
   // Nothing says how much of a frame that was cut off came after its picture.
-  const timed = intervals.filter(({ to }) => to.actual.doubt !== "unfinished");
+  const timed = intervals.filter((interval) =>
+    isWaypoint(interval.to)
+      ? lengthOf(drawingOf(interval).expected) >= MIN_LEG_NS
+      : interval.to.actual.doubt !== "unfinished"
+  );
   const { lapses, wasNs, isNs } = lapsesOf(pace, timed);
   const ofFrames = lapses.filter(({ interval }) => !isEdge(interval.to.expected));
   const count = timed.filter(({ to }) => !isEdge(to.expected)).length;
   const problems = [
-    ...Map.groupBy(ofFrames.length > 0 ? ofFrames : lapses, ({ part }) => part).values(),
+    ...Map.groupBy(
+      ofFrames.length > 0 ? ofFrames : lapses,
+      ({ part, interval }) => isWaypoint(interval.to) || part,
+    ).values(),
   ]
     .map((some) => problemOf(pace, some, count));
   const slow = new Set(lapses.map(({ interval }) => interval.to));
@@ -65,42 +77,19 @@ export function checkPace(pace: Pace, intervals: readonly Interval[]): PaceOutco
   return { problems: [{ kind: "slower", message, details: [pace.limitInWords], ...whole }], slow };
 }
 
-/** Whether the run was stopped in mid-drawing, at a picture that the reference passed through. */
-export function isBehindAtStop(matches: readonly Match[]): boolean {
-  const { expected, actual } = matches.at(-1)!;
-  return !isFrame(expected) && actual.doubt === "unfinished";
+/** If the run took too long over a stretch of a loop. */
+export function lagProblem(pace: Pace, times: Times): SlowerProblem | undefined {
+  const lags = times.wasNs >= MIN_LEG_NS && times.isNs > pace.allowedNs(times.wasNs);
+  return lags && pace.isComparable ? loopProblem(pace, { ...times, part: "period" }) : undefined;
 }
 
-/** A loop that never pauses ends no frame to time. So it is timed by how far it has come. */
-export function lagAtStop(pace: Pace, matches: readonly Match[]): SlowerProblem | undefined {
-  const to = matches.at(-1)!;
-  const from = matches.findLast(({ expected }) => isFrame(expected)) ?? matches[0];
-  const whole = pace.withoutWaiting(from, to.expected.lastSeen.resumedNs, to.actualAt.timeNs);
-  // The waits of an init would dilute it.
-  const work = {
-    wasNs: to.expected.lastSeen.workNs - from.expected.ended.workNs,
-    isNs: to.actualAt.workNs - from.actualAt.workNs,
-  };
-  return lagProblem(pace, whole) ?? lagProblem(pace, { ...whole, ...work });
-}
-
-export function lagProblem(
+function loopProblem(
   pace: Pace,
-  { expected, actual, wasNs, isNs }: Times,
-): SlowerProblem | undefined {
-  const lags = wasNs >= MIN_LAG_STRETCH_NS && isNs > pace.allowedNs(wasNs);
-  if (!lags || !pace.isComparable) return undefined;
-  const message =
-    `The run is slower: it takes ${formatDuration(isNs)} to reach its last picture, ` +
-    `and the golden took ${formatDuration(wasNs)}.`;
-  return {
-    kind: "slower",
-    message,
-    details: [pace.limitInWords],
-    part: "period",
-    expected,
-    actual,
-  };
+  { part, expected, actual, wasNs, isNs }: Omit<Lapse, "interval">,
+): SlowerProblem {
+  const message = `The loop is slower: after ${formatMoment(actual.startNs)} it takes ` +
+    `${formatDuration(isNs)} to draw what took ${formatDuration(wasNs)}.`;
+  return { kind: "slower", message, details: [pace.limitInWords], part, expected, actual };
 }
 
 /** With them, the sum of all periods on each side. */
@@ -116,13 +105,18 @@ function lapsesOf(
       all.lapses.push({ ...drawing, part: "drawing", interval });
     } else if (period.isNs - gainedNs > pace.allowedNs(period.wasNs)) {
       all.lapses.push({ ...period, part: "period", interval });
+    } else if (isWaypoint(interval.to) && period.wasNs > 0) {
+      // Faster turns around it make up for no stall.
+      const { turnNs: wasNs, actualTurnNs: isNs } = interval.to;
+      const stalls = isNs >= pace.allowedNs(wasNs) + NOTICED_NS;
+      if (stalls) all.lapses.push({ ...period, wasNs, isNs, part: "period", interval });
     }
     // A loop on a timer waits for as much longer as its turns were quicker since its last wait.
     const drawingGainNs = Math.max(0, lengthOf(drawing.expected) - lengthOf(drawing.actual));
     const gainNs = Math.min(period.wasNs - period.isNs, drawingGainNs + MAX_GAIN_FROM_WAIT_NS);
     const hasWaited =
       drawing.expected.startNs - interval.from.expected.ended.timeNs > REFRESH_NS / 4;
-    gainedNs = Math.max(0, gainNs + (hasWaited ? 0 : gainedNs));
+    gainedNs = isWaypoint(interval.to) ? 0 : Math.max(0, gainNs + (hasWaited ? 0 : gainedNs));
     all.wasNs += period.wasNs;
     all.isNs += period.isNs;
   }
@@ -131,8 +125,10 @@ function lapsesOf(
 
 /** It names the worst of them, and of several that are about as bad, the first. */
 function problemOf(pace: Pace, lapses: readonly Lapse[], count: number): SlowerProblem {
-  const { part, interval: { from, to }, expected, actual, wasNs, isNs } = lapses
+  const worst = lapses
     .reduce((worst, one) => one.isNs - one.wasNs > 2 * (worst.isNs - worst.wasNs) ? one : worst);
+  const { part, interval: { from, to }, expected, actual, wasNs, isNs } = worst;
+  if (isWaypoint(to)) return loopProblem(pace, worst);
   const [last, next] = [from.expected.frames.at(-1), to.expected.frames.at(0)];
   const { index: frame, label } = next ?? last ?? pace.expected.frames.get(0);
   const name = nameFrame(frame, label);

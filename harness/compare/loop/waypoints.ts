@@ -1,0 +1,157 @@
+// A loop that never pauses ends no frames. Pictures that both runs pass through stand in for them.
+
+import { NS_PER_MS } from "../../basics/units.ts";
+import type { Alignment } from "../align/alignment.ts";
+import type { Match } from "../align/rows.ts";
+import { isFrame, isLoop, passing, type Showing } from "../align/showings.ts";
+import type { Palette } from "../between/glimpses.ts";
+import type { Run } from "../run.ts";
+import { eachMeeting, type Meeting, stayedNs } from "./meetings.ts";
+import { Pictures } from "./pictures.ts";
+
+/** Over less than this, another drawing order could explain why a picture comes later. */
+export const MIN_LEG_NS = 250 * NS_PER_MS;
+/** The meetings in this much time compete to be a waypoint. */
+const CHOICE_NS = 100 * NS_PER_MS;
+const MARGIN_TURNS = 1.5;
+
+/** The most that lies between two meetings: of the reference's bytes, and of each side's time. */
+interface Gaps {
+  readonly turnBytes: number;
+  readonly turnNs: number;
+  readonly actualTurnNs: number;
+}
+
+const NO_GAPS: Gaps = { turnBytes: 0, turnNs: 0, actualTurnNs: 0 };
+
+/** A match inside a loop. The way to it from the match before is a leg. */
+export interface Waypoint extends Match, Gaps {
+  /** The leg has just the reference's pictures, each for about as long. */
+  readonly isInStep: boolean;
+  /** In another order, a picture may come a turn sooner. So much of the reference is in doubt. */
+  readonly marginBytes: number;
+  /** Of the run. */
+  readonly palette: Palette;
+}
+
+export function isWaypoint(match: Match): match is Waypoint {
+  return "turnBytes" in match;
+}
+
+/** If the reference ends in a loop, the same alignment with waypoints as far as the runs meet. */
+export async function throughLoop(alignment: Alignment): Promise<Alignment> {
+  const { expected, actual } = alignment;
+  const frames = expected.showings.filter(isFrame);
+  const loop = frames.at(-1);
+  // One list of frames means the very same traffic.
+  if (!loop || !isLoop(expected.run, loop) || expected.run.frames === actual.run.frames) {
+    return alignment;
+  }
+  // What the frames were paired with inside the loop may be from any lap of it.
+  const count = 1 +
+    alignment.matches.findLastIndex((match, nth) =>
+      nth === 0 || (isFrame(match.expected) && match.expected.doubt !== "unfinished")
+    );
+  const from = alignment.matches[count - 1];
+  const due = frames.filter(({ ended }) => ended.bytes > from.expected.ended.bytes);
+  if (due.some((one) => !one.doubt || one.followsFreeStretch)) return alignment;
+
+  const waypoints = await waypointsOf(expected.run, actual.run, from, loop);
+  const last = waypoints.at(-1) ?? from;
+  const isThrough = last.expected === loop;
+  const rowCount = alignment.rows.findIndex(({ match }) => match === from) + 1;
+  const rows = count > 1 ? alignment.rows.slice(0, rowCount) : [];
+  if (isThrough) rows.push({ status: "kept", expected: loop, actual: last.actual, match: last });
+  const further = actual.showings.filter((one) =>
+    isFrame(one) && one.ended.bytes > last.actual.lastSeen.bytes
+  );
+  return {
+    ...alignment,
+    matches: [...alignment.matches.slice(0, count), ...waypoints],
+    rows,
+    rest: { expected: isThrough ? [] : [loop], actual: further },
+  };
+}
+
+/** The way to a meeting from the last that was chosen. */
+interface Leg extends Gaps {
+  readonly end: Meeting;
+}
+
+async function waypointsOf(
+  expected: Run,
+  actual: Run,
+  from: Match,
+  loop: Showing,
+): Promise<Waypoint[]> {
+  await using mine = new Pictures(expected, from.expected.ended.bytes);
+  await using theirs = new Pictures(actual, from.actualAt.bytes);
+  const legs = await legsOf(mine, theirs, from.expected.left.resumedNs);
+  const bytesAt = (nth: number): number =>
+    nth < 0 ? from.expected.ended.bytes : legs.at(nth)?.end.expected.firstSeen.bytes ?? Infinity;
+  const isInStep = (nth: number): boolean =>
+    nth > 0 && legs.at(nth)?.end.departures === legs[nth - 1].end.departures;
+  return legs.map(({ end, ...gaps }, nth) => {
+    const { expected: { firstSeen, lastSeen }, actual: shown } = end;
+    // A wrong picture keeps the runs apart too, but seldom in two legs running.
+    const turnBytes = Math.min(
+      gaps.turnBytes,
+      (legs[nth - 1] ?? legs[1] ?? legs[0]).turnBytes,
+    );
+    const room = Math.min(bytesAt(nth) - bytesAt(nth - 1), bytesAt(nth + 1) - bytesAt(nth)) / 2;
+    const isSure = isInStep(nth + 1) || (legs.length === 1 && turnBytes > room);
+    return {
+      expected: lastSeen === expected.end
+        ? loop
+        : { ...passing(loop.hash, firstSeen), frames: loop.frames },
+      actual: passing(loop.hash, shown.firstSeen, shown.lastSeen),
+      actualAt: shown.firstSeen,
+      since: "doubtful",
+      isInStep: isInStep(nth),
+      ...gaps,
+      turnBytes,
+      marginBytes: isSure ? 0 : Math.min(MARGIN_TURNS * turnBytes, room),
+      palette: theirs.palette,
+    };
+  });
+}
+
+/** The last ends at the last meeting, and only a lone one may be short. */
+async function legsOf(mine: Pictures, theirs: Pictures, startNs: number): Promise<Leg[]> {
+  // A half-drawn picture may equal a finished one by chance. One that stays on both sides is surer.
+  const weightOf = (one: Meeting): number => Math.min(stayedNs(one.expected), stayedNs(one.actual));
+  const legs: Leg[] = [];
+  let [best, last]: (Meeting | undefined)[] = [];
+  let gaps = NO_GAPS;
+  const isLater = ({ expected }: Meeting, ns: number): boolean =>
+    expected.firstSeen.timeNs - (legs.at(-1)?.end.expected.firstSeen.timeNs ?? startNs) >= ns;
+  await eachMeeting(mine, theirs, (meeting) => {
+    const gap = last ? gapBetween(last, meeting) : NO_GAPS;
+    gaps = wider(gaps, gap);
+    last = meeting;
+    if (best && isLater(meeting, MIN_LEG_NS + CHOICE_NS)) {
+      legs.push({ end: best, ...gaps });
+      [best, gaps] = [undefined, gap];
+    }
+    if (!isLater(meeting, MIN_LEG_NS)) return;
+    if (!best || weightOf(meeting) > weightOf(best)) best = meeting;
+  });
+  if (!best) gaps = wider(gaps, legs.pop() ?? NO_GAPS);
+  return last ? [...legs, { end: last, ...gaps }] : [];
+}
+
+function gapBetween(from: Meeting, to: Meeting): Gaps {
+  return {
+    turnBytes: to.expected.firstSeen.bytes - from.expected.firstSeen.bytes,
+    turnNs: to.expected.firstSeen.timeNs - from.expected.firstSeen.timeNs,
+    actualTurnNs: to.actual.firstSeen.timeNs - from.actual.firstSeen.timeNs,
+  };
+}
+
+function wider(one: Gaps, other: Gaps): Gaps {
+  return {
+    turnBytes: Math.max(one.turnBytes, other.turnBytes),
+    turnNs: Math.max(one.turnNs, other.turnNs),
+    actualTurnNs: Math.max(one.actualTurnNs, other.actualTurnNs),
+  };
+}
