@@ -35,6 +35,7 @@ Deno.test("a mistake in a case is refused with its field's path", () => {
     [`${SOURCE}, "budgets": { "constructor": { "time": 1 } }`]: /budgets\.constructor\.time/,
     [`${SOURCE}, "budgets": { "a": { "bytes": 1 }, "A": { "bytes": 9 } }`]: /each label one budget/,
     [`${SOURCE}, "budgets": {},\n"budgets": {}`]: /line 2: "budgets" is given twice/,
+    [`${SOURCE}, "description": "\\":", "d\\u0065scription": "::"`]: /"description" is given twice/,
     [`${SOURCE}, "display": { "controller": "ILI9848" }`]: /display: .*Did you mean "ili9488"/,
     [`${SOURCE}, "allow": ["toosoon"]`]: /allow\[0\]: .*Did you mean "too-soon"/,
     [`${SOURCE}\n"masks": []`]: /line 2, column \d+: it is not JSON/,
