@@ -1,4 +1,4 @@
-// Finds how far one colour goes on in the bytes of a write.
+// Finds and makes long repeats of a few bytes, such as a fill of one colour.
 
 /** How many bytes from `from` on repeat their first `period`, which is 2 or 3. */
 export function repeatedBytes(bytes: Uint8Array, from: number, to: number, period: number): number {
@@ -16,4 +16,11 @@ export function repeatedBytes(bytes: Uint8Array, from: number, to: number, perio
   at += 4 * (word - 3);
   while (at < to && bytes[at] === bytes[at - period]) at++;
   return at - from;
+}
+
+/** Repeats the bytes from `from` up to `at` until `end`. Each copy doubles what is done. */
+export function repeatBytes(bytes: Uint8Array, from: number, at: number, end: number): void {
+  for (; at < end; at += at - from) {
+    bytes.copyWithin(at, from, from + Math.min(at - from, end - at));
+  }
 }

@@ -1,5 +1,6 @@
 // Bus traffic in bulk: the batch, and how to build and walk one.
 
+import { repeatBytes } from "../basics/repeats.ts";
 import { release } from "../basics/source.ts";
 import type { BusEvent, BusSignal } from "./events.ts";
 
@@ -63,6 +64,9 @@ const FULL_BYTES = 1 << 19;
 const FULL_RUNS = 1 << 14;
 const FULL_EVENTS = 1 << 12;
 
+/** Up to here, a loop is quicker than a call that copies. */
+const SHORT_BYTES = 64;
+
 function grown<T extends Uint8Array | Int32Array | Float64Array>(array: T, length: number): T {
   const larger = new (array.constructor as new (length: number) => T)(length);
   larger.set(array);
@@ -106,15 +110,13 @@ export class BatchBuilder {
     const end = first + total;
     if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
     const bytes = this.#bytes;
-    if (total <= 64) {
-      for (let at = first; at < end;) {
-        for (let index = 0; index < pattern.length; index++) bytes[at++] = pattern[index];
-      }
+    if (total <= SHORT_BYTES) {
+      const period = pattern.length;
+      for (let nth = 0; nth < period; nth++) bytes[first + nth | 0] = pattern[nth];
+      for (let at = first + period | 0; at < end; at++) bytes[at] = bytes[at - period | 0];
     } else {
       bytes.set(pattern, first);
-      for (let done = pattern.length; done < total; done *= 2) {
-        bytes.copyWithin(first + done, first, first + Math.min(done, total - done));
-      }
+      repeatBytes(bytes, first, first + pattern.length, end);
     }
     this.#byteCount = end;
     this.#endNs[this.#runCount - 1] = endNs;
@@ -122,7 +124,9 @@ export class BatchBuilder {
 
   /** Like `data`, for `source[from]` up to `source[to]`, which must not be empty. */
   dataRange(source: Uint8Array, from: number, to: number, startNs: number, endNs: number): void {
-    if (to - from > 64) return this.repeatData(source.subarray(from, to), 1, startNs, endNs);
+    if (to - from > SHORT_BYTES) {
+      return this.repeatData(source.subarray(from, to), 1, startNs, endNs);
+    }
     if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
     for (let at = from; at < to; at++) this.#append(source[at], endNs);
   }

@@ -1,6 +1,7 @@
 // Measures how far a recording has come, in bytes, in time and in the work of its bus.
 
 import { hash64, startHash64 } from "../basics/hash.ts";
+import { firstIndexAbove } from "../basics/sorted.ts";
 import { NS_PER_MS } from "../basics/units.ts";
 import type { Batch } from "../bus/batch.ts";
 import type { Decoder } from "../frames/decoder.ts";
@@ -106,15 +107,27 @@ export class Meter {
     for (const reading of this.#waiting.splice(0)) reading.resumedNs = timeNs;
   }
 
-  #advance({ offsets, startNs, endNs }: Batch, offset: number): void {
-    let [run, timeNs, workNs] = [this.#run, this.#timeNs, this.#workNs];
-    for (; run < endNs.length && offsets[run + 1] <= offset; run++) {
-      const gapNs = startNs[run] - timeNs;
-      if (gapNs >= MIN_HASHED_PAUSE_NS) this.#notePause(offsets[run], gapNs);
-      timeNs = endNs[run];
-      workNs += timeNs - startNs[run] + (gapNs < MAX_WORKING_GAP_NS ? gapNs : MAX_WORKING_GAP_NS);
+  #advance(batch: Batch, offset: number): void {
+    const end = Math.max(this.#run, firstIndexAbove(batch.offsets, offset) - 1);
+    while (this.#run < end) {
+      const gapNs = batch.startNs[this.#run] - this.#timeNs;
+      if (gapNs >= MIN_HASHED_PAUSE_NS) this.#notePause(batch.offsets[this.#run], gapNs);
+      this.#workUpToPause(batch, end);
     }
-    [this.#run, this.#timeNs, this.#workNs] = [run, timeNs, workNs];
+  }
+
+  /** It takes one run at least. With no call in it, the loop is twice as fast. */
+  #workUpToPause({ startNs, endNs }: Batch, end: number): void {
+    const mostGapNs = MAX_WORKING_GAP_NS, pauseNs = MIN_HASHED_PAUSE_NS;
+    let run = this.#run, timeNs = this.#timeNs, workNs = this.#workNs;
+    let gapNs = startNs[run] - timeNs;
+    do {
+      timeNs = endNs[run];
+      workNs += timeNs - startNs[run] + (gapNs < mostGapNs ? gapNs : mostGapNs);
+    } while (++run < end && (gapNs = startNs[run] - timeNs) < pauseNs);
+    this.#run = run;
+    this.#timeNs = timeNs;
+    this.#workNs = workNs;
   }
 
   /** Its place counts, and its length to within a factor of two. */

@@ -14,8 +14,7 @@ export class GlassPicture implements Picture {
   changed = false;
   readonly #glass: Glass;
   /** For each pixel, the last tick that changed it, and its colour before that tick. */
-  readonly #changedIn: Int32Array;
-  readonly #earlier: Int32Array;
+  readonly #lastChanges: Int32Array;
   #tick = 1;
   #differing = 0;
   #lit = 0;
@@ -25,8 +24,7 @@ export class GlassPicture implements Picture {
   /** The glass must not have shown anything yet. */
   constructor(glass: Glass) {
     this.#glass = glass;
-    this.#changedIn = new Int32Array(glass.pixels.length);
-    this.#earlier = new Int32Array(glass.pixels.length);
+    this.#lastChanges = new Int32Array(2 * glass.pixels.length);
     this.#turn = new Turn(glass, this.#rotation);
     glass.listener = (index, before, after) => this.#follow(index, before, after);
   }
@@ -61,11 +59,12 @@ export class GlassPicture implements Picture {
 
   #follow(index: number, before: number, after: number): void {
     this.#lit += litness(after) - litness(before);
-    if (this.#changedIn[index] !== this.#tick) {
-      this.#changedIn[index] = this.#tick;
-      this.#earlier[index] = before;
+    const changes = this.#lastChanges, at = index << 1;
+    if (changes[at] !== this.#tick) {
+      changes[at] = this.#tick;
+      changes[at | 1] = before;
     }
-    const earlier = this.#earlier[index];
+    const earlier = changes[at | 1];
     if (before === earlier) this.#differing++;
     else if (after === earlier) this.#differing--;
   }

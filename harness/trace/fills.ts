@@ -1,5 +1,6 @@
 // Leaves the repeats of one colour out of a block's bytes, since copying is far quicker than gzip.
 
+import { repeatBytes } from "../basics/repeats.ts";
 import { type VarintReader, VarintWriter } from "./varint.ts";
 
 /** Whole pixels of every depth, and whole 32-bit words. */
@@ -49,9 +50,7 @@ export function unpackFills(reader: VarintReader, length: number, spare?: Uint8A
     at += places[fill];
     const [from, end] = [at - PERIOD_BYTES, at + places[fill + 1]];
     if (from < 0 || end > length) throw new RangeError("a fill lies outside its bytes");
-    for (; at < end; at += at - from) {
-      bytes.copyWithin(at, from, from + Math.min(at - from, end - at));
-    }
+    repeatBytes(bytes, from, at, end);
     at = end;
   }
   bytes.set(reader.take(length - at), at);

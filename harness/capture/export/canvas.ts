@@ -2,6 +2,7 @@
 
 import { InputError } from "../../basics/errors.ts";
 import { MAX_EXPORT_SAMPLES } from "../../basics/limits.ts";
+import { repeatBytes } from "../../basics/repeats.ts";
 import { formatCount } from "../../basics/units.ts";
 
 /** The size of sigrok's own chunks. */
@@ -46,9 +47,7 @@ export class Canvas {
     if (this.width === 1) chunk.fill(sample[0], used, used + length);
     else if (length > 0) {
       chunk.set(sample, used);
-      for (let done = this.width; done < length; done *= 2) {
-        chunk.copyWithin(used + done, used, used + Math.min(done, length - done));
-      }
+      repeatBytes(chunk, used, used + this.width, used + length);
     }
     this.used += length;
     if (length < wanted) checkExportSize(end);
