@@ -4,11 +4,12 @@
 // address, and `end` for the cycle at which `left` is 0.
 
 import type { PowerOn } from "../chip.ts";
-import { type Flow, type Instruction, signed, taking } from "../translation/region.ts";
+import { signed } from "../bits.ts";
+import { type Flow, type Instruction, taking } from "../translation/region.ts";
 import type { Machine } from "../translation/translator.ts";
 import { FLAGS, LOAD_FLAGS, operationOf, STORE_FLAGS, VARIABLES } from "./arithmetic.ts";
 import { type AvrCpu, RAMPZ, SREG } from "./cpu.ts";
-import { callLength, destinationOf, isPush, RET, sourceOf, wordsIn } from "./opcodes.ts";
+import { callLength, destinationOf, ERASED, isPush, RET, sourceOf, wordsIn } from "./opcodes.ts";
 
 const [X, Y, Z, SP] = [26, 28, 30, 0x5d];
 const IJMP = 0x9409;
@@ -72,7 +73,7 @@ export class AvrMachine implements Machine {
       : this.#compute(opcode, next, flow) ?? this.#transfer(opcode, next, flow) ??
         this.#branch(opcode, next, flow);
     if (instruction) return instruction;
-    if (opcode !== 0xffff) flow.label(next);
+    if (opcode !== ERASED) flow.label(next);
     return { text: flow.decline, mostCycles: 0 };
   }
 

@@ -1,13 +1,9 @@
 // What the loop skipper must know of AVR code: its delay loops, and which arithmetic is monotonic.
 
+import { matches, type Pattern } from "../bits.ts";
 import { NOT_MONOTONIC } from "../timing/loop_skipper.ts";
 import { type AvrCpu, SREG } from "./cpu.ts";
 import { constantOf, destinationOf, sourceOf, upperRegisterOf } from "./opcodes.ts";
-
-type Pattern = readonly [mask: number, value: number];
-
-const matches = (opcode: number, patterns: readonly Pattern[]) =>
-  patterns.some(([mask, value]) => (opcode & mask) === value);
 
 /** CPC, SBC, SBCI and ADC. */
 const TAKES_CARRY: readonly Pattern[] = [

@@ -3,7 +3,7 @@
 // A flag that is due at a known cycle needs an alarm only if its interrupt is enabled. Otherwise it
 // is brought up to date when the firmware looks, which keeps polled SPI and idle timers cheap.
 
-import { lowestBit } from "./bits.ts";
+import { lowestBit } from "../bits.ts";
 import type { Bit } from "./register_map.ts";
 import type { Role } from "./registers.ts";
 import type { Alarm, Timeline } from "./timeline.ts";

@@ -1,6 +1,6 @@
 // Which interrupt flags ask for the CPU, by their enable and priority bits.
 
-import { lowestBit } from "./bits.ts";
+import { lowestBit } from "../bits.ts";
 import { Flag, FlagRegister, type InterruptSource } from "./interrupt_flags.ts";
 import type { Bit } from "./register_map.ts";
 import type { Registers, Role } from "./registers.ts";

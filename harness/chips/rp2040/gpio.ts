@@ -1,5 +1,6 @@
 // The RP2040's pins: which peripheral has each, its level and its pulls. All 30 are worked on at once.
 
+import { lowestBit } from "../bits.ts";
 import { type Level, NO_PIN } from "../chip.ts";
 import type { Bus } from "./bus.ts";
 import { bitsTested } from "./readings.ts";
@@ -140,7 +141,7 @@ export class Gpio {
     this.#reported |= news;
     this.#reportedLevels = (this.#reportedLevels & ~news) | (own & news);
     for (let left = moved | news; left !== 0; left &= left - 1) {
-      const pin = 31 - Math.clz32(left & -left);
+      const pin = lowestBit(left);
       if (news >> pin & 1) bus.board.pinChanged(pin, (own >> pin & 1) as Level, bus.clock.nanos);
       if (moved >> pin & 1) this.#sense(pin);
     }

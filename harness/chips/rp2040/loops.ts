@@ -1,9 +1,8 @@
 // What the loop skipper must know of Thumb code: its delay loops, and which arithmetic is monotonic.
 
+import { matches, type Pattern } from "../bits.ts";
 import { NOT_MONOTONIC } from "../timing/loop_skipper.ts";
 import type { Bus } from "./bus.ts";
-
-type Pattern = readonly [mask: number, value: number];
 
 const ADDS_OR_SUBTRACTS: readonly Pattern[] = [
   [0xf800, 0x1800], // ADDS, SUBS
@@ -29,9 +28,6 @@ const MOVES_OR_JUMPS: readonly Pattern[] = [
   [0xf000, 0xd000], // Conditional branches
   [0xe000, 0xe000], // B, BL, barriers, MRS, MSR
 ];
-
-const matches = (opcode: number, patterns: readonly Pattern[]) =>
-  patterns.some(([mask, value]) => (opcode & mask) === value);
 
 /** For each opcode, once it has been asked about: 1 if it moves, 2 if it adds, otherwise 3. */
 const KINDS = new Uint8Array(1 << 16);

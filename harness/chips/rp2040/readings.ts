@@ -1,8 +1,8 @@
 // Looks at the few Thumb instructions after a load, to tell what the firmware wants of a register.
 
 import type { RP2040 } from "rp2040js";
+import { PC } from "./thumb_arithmetic.ts";
 
-const PC = 15;
 /** In instructions. */
 const [LOOK_AHEAD, LOOK_FOR_USE] = [6, 32];
 /** The top six bits of operations on two low registers. */

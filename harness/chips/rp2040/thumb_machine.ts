@@ -1,7 +1,8 @@
 // The RP2040's core, as translated code sees it. That code only computes, and uses plain memory.
 
 import type { PowerOn } from "../chip.ts";
-import { type Flow, type Instruction, signed, taking } from "../translation/region.ts";
+import { signed } from "../bits.ts";
+import { type Flow, type Instruction, taking } from "../translation/region.ts";
 import type { Machine } from "../translation/translator.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
 import { type Bus, FLASH_START } from "./bus.ts";

@@ -47,11 +47,6 @@ export function taking(cycles: number, text: string, next: number): Instruction 
   return { text: `${text} left -= ${cycles};`, mostCycles: cycles, next };
 }
 
-/** The low bits of a word, as a number in two's complement. */
-export function signed(word: number, bits: number): number {
-  return word << 32 - bits >> 32 - bits;
-}
-
 export interface InstructionSet {
   translate(flow: Flow): Instruction;
   /** Puts round the body what loads its variables, `left` among them, and what stores them. */

@@ -1,5 +1,6 @@
 // An emulated chip on its board, with the display, the controls and the other devices wired to it.
 
+import { lowestBit } from "../../chips/bits.ts";
 import type {
   Board,
   Chip,
@@ -147,7 +148,7 @@ export class Circuit<Bus extends BusListener = BusListener> implements Board {
   pinsRead(firstPin: number, mask: number, timeNs: number): number {
     let controls = 0;
     for (let rest = mask & this.#controlPins[firstPin]; rest !== 0; rest &= rest - 1) {
-      controls |= this.#controlAt[firstPin + 31 - Math.clz32(rest & -rest)]!.bit;
+      controls |= this.#controlAt[firstPin + lowestBit(rest)]!.bit;
     }
     return controls === 0 ? Infinity : this.#reading(controls, timeNs);
   }

@@ -1,6 +1,6 @@
 // The ADC with computation: it can repeat, add up, average and filter, and test against thresholds.
 
-import { signed } from "../bits.ts";
+import { signed } from "../../bits.ts";
 import type { Flag } from "../interrupt_flags.ts";
 import { Adc, type AdcDesign } from "./adc.ts";
 import type { PeripheralHost } from "./host.ts";

@@ -1,7 +1,7 @@
 // The I/O ports: latches, directions, what the pins read, and which pins peripherals have taken.
 
 import { type Board, type Level, NO_PIN } from "../../chip.ts";
-import { lowestBit } from "../bits.ts";
+import { lowestBit } from "../../bits.ts";
 import { type Pads, portLetter } from "../pads.ts";
 import type { Registers } from "../registers.ts";
 import type { Timeline } from "../timeline.ts";

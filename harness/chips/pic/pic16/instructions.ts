@@ -1,6 +1,6 @@
 // The enhanced PIC16's instructions, as the code that each becomes in a block.
 
-import { signed } from "../bits.ts";
+import { signed } from "../../bits.ts";
 import type { BlockWriter } from "../block_writer.ts";
 import { flagged, literal, type Operand, type Operation, status, W } from "../operands.ts";
 import { BANK } from "../core.ts";

@@ -1,6 +1,6 @@
 // The classic PIC18's core: its own registers, its flags, its tables, and what an FSR reaches.
 
-import { signed } from "../bits.ts";
+import { signed } from "../../bits.ts";
 import { BANK, Core, type CoreHost } from "../core.ts";
 import type { Request } from "../interrupts.ts";
 import type { Registers } from "../registers.ts";

@@ -2,7 +2,7 @@
 //
 // A skip passes one word, since the second word of a long instruction runs as a NOP.
 
-import { signed } from "../bits.ts";
+import { signed } from "../../bits.ts";
 import type { BlockWriter } from "../block_writer.ts";
 import { flagged, literal, memory, type Operand, type Operation, status, W } from "../operands.ts";
 import { BANK } from "../core.ts";

@@ -9,3 +9,9 @@ export function signed(value: number, bits: number): number {
 export function lowestBit(mask: number): number {
   return 31 - Math.clz32(mask & -mask);
 }
+
+export type Pattern = readonly [mask: number, value: number];
+
+export function matches(opcode: number, patterns: readonly Pattern[]): boolean {
+  return patterns.some(([mask, value]) => (opcode & mask) === value);
+}
