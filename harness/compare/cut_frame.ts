@@ -1,8 +1,9 @@
 // Judges a last frame that the reference's stop cut in half, where the run never shows that picture.
 
+import { formatMoment } from "../basics/units.ts";
 import type { Alignment } from "./align/alignment.ts";
-import type { Row } from "./align/rows.ts";
-import { isLoop } from "./align/showings.ts";
+import type { Match, Row } from "./align/rows.ts";
+import { isLoop, type Showing } from "./align/showings.ts";
 import { isPartOf, lookForPart } from "./between/between_frames.ts";
 import type { ByteRange } from "./between/stretch_comparer.ts";
 import { firstChangedByte } from "./changed_bytes.ts";
@@ -31,16 +32,13 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   const { expected: { run: expected }, actual: { run: actual }, matches, rest } = alignment;
   const match = matches.at(-1)!;
   const [cut] = rest.expected;
+  if (isWaypoint(match) && match.partedBytes) return partedAt(cut, match, match.partedBytes);
   const mine: ByteRange = [match.expected.ended.bytes, expected.end.bytes];
   const [from, bytes] = [match.actualAt.bytes, mine[1] - mine[0]];
   const ample = rest.actual.filter((one) => isFinished(one) && one.ended.bytes - from >= bytes);
   const to = (ample.at(1)?.ended ?? actual.end).bytes;
   const addsNothing = (upTo: number): Promise<boolean> =>
     isPartOf([actual, [from, upTo]], [expected, mine], REFRESH_NS);
-  const actualBytes = Math.min(from + bytes, to);
-  const changed = (reason?: string): CutFrame => ({
-    rows: [{ status: "changed", expected: cut, actualBytes, match, reason }],
-  });
   const { index, label } = cut.frames[0];
   const passed: CutFrame = {
     note: `The golden stops in the middle of ${nameFrame(index, label)}, ` +
@@ -51,6 +49,14 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   const hasManyTurns = isInLoop && (!isWaypoint(match) ||
     (bytes > 2 * match.turnBytes &&
       expected.end.timeNs - match.expected.ended.timeNs > NOTICED_NS));
+  const changed = (reason?: string): CutFrame => {
+    // Where a loop first went wrong says more than its last picture.
+    if (hasManyTurns && isWaypoint(match)) {
+      return partedAt(cut, match, mine[0] + 2 * match.turnBytes);
+    }
+    const actualBytes = Math.min(from + bytes, to);
+    return { rows: [{ status: "changed", expected: cut, actualBytes, match, reason }] };
+  };
   const { expected: { ended: first }, actualAt: actualFirst } = matches.at(1) ?? matches[0];
 
   const lostNs = expected.hasMarks ? Infinity : isInLoop ? REFRESH_NS : NOTICED_NS;
@@ -80,6 +86,17 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   // Something added looks like something drawn sooner. Only the frames before can tell them apart.
   const { offset = Infinity } =
     await firstChangedByte([expected, first.bytes], [actual, actualFirst.bytes]) ?? {};
-  const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0);
+  const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0) ||
+    (!hasManyTurns && matches.some((one) => isWaypoint(one) && !one.isInStep));
   return wasReordered || offset >= mine[1] ? passed : changed(UNDECIDED);
+}
+
+/** The loop's frame as changed, with the picture that the reference has after so many `bytes`. */
+function partedAt(loop: Showing, match: Match, bytes: number): CutFrame {
+  const expected = { ...loop, ended: { ...loop.ended, bytes } };
+  const actualBytes = match.actualAt.bytes + bytes - match.expected.ended.bytes;
+  const reason = `In this loop, the pictures differ from ${
+    formatMoment(match.actualAt.timeNs)
+  } on.`;
+  return { rows: [{ status: "changed", expected, actualBytes, match, reason }] };
 }

@@ -75,7 +75,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
     framesWithin(expected, match.expected.ended.bytes - 1) - 1;
   const { index: frame, label } = mine?.frames[0] ?? expected.frames.get(lastIndex + 1) ??
     expected.frames.get(lastIndex);
-  const expectedBytes = expected.readings.get(frame).bytes;
+  const expectedBytes = mine?.ended.bytes ?? expected.readings.get(frame).bytes;
   const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
   const bytes =
     theirs && (status === "added" || theirs.doubt !== "unfinished" || actualBytes === undefined)
@@ -172,10 +172,11 @@ async function nearestMoment(
     distance += Number(before === colour) - Number(after === colour);
     undrawn--;
   }, keptBits);
-  let best = { bytes: likelyBytes, score: Infinity };
+  let best = { bytes: likelyBytes, score: Infinity, distance };
   onEachChange(run.decoder, () => {
     const score = distance + Math.abs(undrawn);
-    if (distance > 0 && score <= best.score) best = { bytes: run.bytes, score };
+    const isNearer = score < best.score || (score === best.score && distance <= best.distance);
+    if (distance > 0 && isNearer) best = { bytes: run.bytes, score, distance };
   });
   await run.playTo(2 * likelyBytes - match.actualAt.bytes);
   return best.bytes;

@@ -55,16 +55,10 @@ Deno.test("a sprite is seen, though it stays on no pixel for a refresh", async (
     const [flash] = await problemsWith(order({ ...PARTS, ball }));
     assert.match(flash.details.join(), /shows #00ff00 .* one after another does/);
   }
-  const comet = (n) => dot(n % 300, 30 + Math.floor(n / 300), WHITE);
-  const crossing = (n) => comet(n + 1) + comet(n).replace(WHITE, BLACK);
-  const { problems } = await compare(
-    loop(
-      { ...PARTS, comet: between(200, 400, crossing, (n) => comet(n).replace(WHITE, BLACK)) },
-      TURNS,
-    ),
-    loop(PARTS, 1.2 * TURNS),
-    { isStoppedByTime: true },
-  );
+  // It is drawn first and erased last, so that the runs still show the same between two turns.
+  const comet = (colour) => between(200, 400, (n) => dot(n - 200, 30, colour), () => "");
+  const golden = loop({ draw: comet(WHITE), ...PARTS, erase: comet(BLACK) }, TURNS);
+  const { problems } = await compare(golden, loop(PARTS, 1.2 * TURNS), { isStoppedByTime: true });
   assert.deepEqual(problems.map(({ kind }) => kind), ["lost-colour"]);
 });
 
@@ -74,6 +68,20 @@ Deno.test("what a loop draws anew in each turn must not lie under its background
   assert.deepEqual(problems.map(({ kind, difference }) => [kind, difference.bounds]), [
     ["lost-colour", { x: 52, y: 52, width: 2, height: 2 }],
   ]);
+});
+
+Deno.test("a loop's pictures must not differ for many turns, though each pixel has its colours", async () => {
+  const blinking = (lag) => ({
+    ...PARTS,
+    light: (n) => dot(9, 20, (n - lag) % 400 < 200 ? BLACK : GREEN),
+  });
+  const { problems: [{ kind, details }] } = await compare(
+    loop(blinking(0), TURNS),
+    loop(blinking(80), 1.2 * TURNS),
+    { isStoppedByTime: true },
+  );
+  assert.equal(kind, "picture");
+  assert.match(details.join(), /first wrong pixel is 9,20.* the pictures differ from 1\.2\d+s on/);
 });
 
 Deno.test("what a loop leaves behind fails, though its bytes changed long before", async () => {

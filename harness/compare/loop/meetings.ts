@@ -2,9 +2,11 @@
 // loop is drawn, they do so at least at its end.
 
 import { TIME_STEP_NS } from "../between/stay_reader.ts";
+import { NOTICED_NS } from "../visibility.ts";
 import type { Picture, Pictures } from "./pictures.ts";
+import { TurnCounter } from "./turn_counter.ts";
 
-/** Runs that have nothing in common for this many pictures have parted. It bounds the memory. */
+/** Runs that have nothing in common for this many pictures are followed no further. */
 const MAX_PICTURES_APART = 1 << 15;
 
 export interface Meeting {
@@ -18,20 +20,31 @@ export function stayedNs({ firstSeen, lastSeen }: Picture): number {
   return lastSeen.resumedNs - firstSeen.timeNs;
 }
 
-/** It always takes the nearest, so that a picture which comes again is met in its own lap. */
+/**
+ * It always takes the nearest, so that a picture which comes again is met in its own lap. If many
+ * turns pass with no meeting, the pictures differ. It then stops, and gives the reference's bytes.
+ */
 export async function eachMeeting(
   mine: Pictures,
   theirs: Pictures,
   met: (meeting: Meeting) => void,
-): Promise<void> {
+): Promise<number | undefined> {
+  await using turns = new TurnCounter(mine.run);
   const [myPlaces, theirPlaces] = [new Map<number, number>(), new Map<number, number>()];
   let [departures, lastSum] = [0, NaN];
+  /** The reference's first picture since it last showed a common one, and its latest. */
+  let [apart, latest]: (Picture | undefined)[] = [];
+  const partedBy = ({ firstSeen }: Picture): Promise<number | undefined> | undefined =>
+    apart && firstSeen.timeNs - apart.firstSeen.timeNs >= NOTICED_NS
+      ? turns.manyBy(apart.firstSeen.bytes, firstSeen.bytes)
+      : undefined;
   for (let ahead = 0; ahead < MAX_PICTURES_APART; ahead++) {
     const one = mine.at(ahead) ?? await mine.read(ahead);
     const other = theirs.at(ahead) ?? await theirs.read(ahead);
-    if (!one || !other) return;
-    let [myPlace, theirPlace]: (number | undefined)[] = [ahead, ahead];
+    if (!one || !other) break;
     // To erase and draw again as it was is no progress.
+    [apart, latest] = [one.sum === lastSum ? undefined : apart ?? one, one];
+    let [myPlace, theirPlace]: (number | undefined)[] = [ahead, ahead];
     if (one.sum !== other.sum || one.sum === lastSum) {
       if (one.sum !== lastSum) myPlaces.getOrInsert(one.sum, ahead);
       if (other.sum !== lastSum) theirPlaces.getOrInsert(other.sum, ahead);
@@ -40,11 +53,16 @@ export async function eachMeeting(
       if (myPlace === undefined || theirPlace === undefined) continue;
     }
     const [expected, actual] = [mine.at(myPlace)!, theirs.at(theirPlace)!];
+    if (ahead > 0) {
+      const partedBytes = await partedBy(expected);
+      if (partedBytes) return partedBytes;
+      for (const places of [myPlaces, theirPlaces]) places.clear();
+    }
     if (ahead > 0 || Math.abs(stayedNs(actual) - stayedNs(expected)) >= TIME_STEP_NS) departures++;
     met({ expected, actual, departures });
     mine.pass(myPlace + 1);
     theirs.pass(theirPlace + 1);
-    if (ahead > 0) { for (const places of [myPlaces, theirPlaces]) places.clear(); }
-    [ahead, lastSum] = [-1, expected.sum];
+    [ahead, lastSum, apart] = [-1, expected.sum, undefined];
   }
+  return latest && await partedBy(latest);
 }

@@ -31,7 +31,7 @@ export class Pictures implements AsyncDisposable {
   #shown: Omit<Picture, "lastSeen"> | undefined;
 
   /** It leaves out the pictures within `fromBytes`. */
-  constructor(private readonly run: Run, fromBytes: number) {
+  constructor(readonly run: Run, fromBytes: number) {
     this.#batches = batchesOf(run);
     this.#decoder = new Decoder({ ...run.playback.setup, frames: { holdNs: Infinity } });
     const { glass, panel: { registers } } = this.#decoder;

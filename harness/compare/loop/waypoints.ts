@@ -30,6 +30,8 @@ export interface Waypoint extends Match, Gaps {
   readonly isInStep: boolean;
   /** In another order, a picture may come a turn sooner. So much of the reference is in doubt. */
   readonly marginBytes: number;
+  /** If the runs go on from here to differ, the reference's count of bytes by which they do. */
+  readonly partedBytes?: number;
   /** Of the run. */
   readonly palette: Palette;
 }
@@ -76,6 +78,7 @@ export async function throughLoop(alignment: Alignment): Promise<Alignment> {
 /** The way to a meeting from the last that was chosen. */
 interface Leg extends Gaps {
   readonly end: Meeting;
+  readonly partedBytes?: number;
 }
 
 async function waypointsOf(
@@ -90,12 +93,12 @@ async function waypointsOf(
   const bytesAt = (nth: number): number =>
     nth < 0 ? from.expected.ended.bytes : legs.at(nth)?.end.expected.firstSeen.bytes ?? Infinity;
   const isInStep = (nth: number): boolean =>
-    nth > 0 && legs.at(nth)?.end.departures === legs[nth - 1].end.departures;
-  return legs.map(({ end, ...gaps }, nth) => {
+    legs.at(nth)?.end.departures === (legs[nth - 1]?.end.departures ?? 0);
+  return legs.map(({ end, ...leg }, nth) => {
     const { expected: { firstSeen, lastSeen }, actual: shown } = end;
     // A wrong picture keeps the runs apart too, but seldom in two legs running.
     const turnBytes = Math.min(
-      gaps.turnBytes,
+      leg.turnBytes,
       (legs[nth - 1] ?? legs[1] ?? legs[0]).turnBytes,
     );
     const room = Math.min(bytesAt(nth) - bytesAt(nth - 1), bytesAt(nth + 1) - bytesAt(nth)) / 2;
@@ -108,7 +111,7 @@ async function waypointsOf(
       actualAt: shown.firstSeen,
       since: "doubtful",
       isInStep: isInStep(nth),
-      ...gaps,
+      ...leg,
       turnBytes,
       marginBytes: isSure ? 0 : Math.min(MARGIN_TURNS * turnBytes, room),
       palette: theirs.palette,
@@ -125,7 +128,7 @@ async function legsOf(mine: Pictures, theirs: Pictures, startNs: number): Promis
   let gaps = NO_GAPS;
   const isLater = ({ expected }: Meeting, ns: number): boolean =>
     expected.firstSeen.timeNs - (legs.at(-1)?.end.expected.firstSeen.timeNs ?? startNs) >= ns;
-  await eachMeeting(mine, theirs, (meeting) => {
+  const partedBytes = await eachMeeting(mine, theirs, (meeting) => {
     const gap = last ? gapBetween(last, meeting) : NO_GAPS;
     gaps = wider(gaps, gap);
     last = meeting;
@@ -137,7 +140,7 @@ async function legsOf(mine: Pictures, theirs: Pictures, startNs: number): Promis
     if (!best || weightOf(meeting) > weightOf(best)) best = meeting;
   });
   if (!best) gaps = wider(gaps, legs.pop() ?? NO_GAPS);
-  return last ? [...legs, { end: last, ...gaps }] : [];
+  return last ? [...legs, { end: last, ...gaps, partedBytes }] : [];
 }
 
 function gapBetween(from: Meeting, to: Meeting): Gaps {
