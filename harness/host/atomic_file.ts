@@ -7,7 +7,7 @@ import { fileError, statOf } from "./file_errors.ts";
 import { fileSource } from "./file_source.ts";
 import { writeChunks } from "./write_all.ts";
 
-export type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
+export type Content = string | readonly string[] | Uint8Array | AsyncIterable<Uint8Array>;
 
 /** The ending of a file that is still being written. One is left behind only by a kill. */
 export const UNFINISHED_SUFFIX = ".spiglass-tmp";
@@ -75,8 +75,9 @@ export async function writeAtomically(path: string, content: Content): Promise<b
 }
 
 function chunksOf(content: Content): AsyncIterable<Uint8Array> | Uint8Array[] {
-  if (typeof content === "string") return [new TextEncoder().encode(content)];
-  return content instanceof Uint8Array ? [content] : content;
+  if (content instanceof Uint8Array) return [content];
+  if (typeof content === "object" && Symbol.asyncIterator in content) return content;
+  return [content].flat().map((text) => new TextEncoder().encode(text));
 }
 
 /** The first must exist. */

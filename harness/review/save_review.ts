@@ -1,13 +1,11 @@
 // Writes a review in the form that a file's ending names.
 
-import { collectBytes } from "../basics/source.ts";
 import { writeAtomically } from "../host/atomic_file.ts";
 import { statOf } from "../host/file_errors.ts";
-import { fileSource } from "../host/file_source.ts";
 import { endingOf } from "../input/save_recording.ts";
 import type { CasePaths } from "../project/project.ts";
 import type { ReviewPageData } from "../report/review.ts";
-import { assemblePage } from "../serve/page.ts";
+import { assemblePage, base64OfFile, type Page } from "../serve/page.ts";
 import { formatMarkdown } from "./markdown.ts";
 import type { ReviewWithFiles } from "./review_cases.ts";
 
@@ -21,13 +19,13 @@ export async function saveReview(path: string, review: ReviewWithFiles): Promise
   await writeAtomically(path, isPage ? await pageOf(review) : formatMarkdown(review));
 }
 
-async function pageOf({ files, ...review }: ReviewWithFiles): Promise<string> {
+async function pageOf({ files, ...review }: ReviewWithFiles): Promise<Page> {
   const shown = new Set(
     review.groups.flatMap(({ screens }) => screens.map(({ frames }) => frames[0].case)),
   );
   const sizeOf = (paths?: CasePaths): number => (paths && statOf(paths.trace)?.size) ?? 0;
   const embedded = async (paths?: CasePaths): Promise<string | undefined> =>
-    sizeOf(paths) ? (await collectBytes(fileSource(paths!.trace).stream())).toBase64() : undefined;
+    sizeOf(paths) ? await base64OfFile(paths!.trace) : undefined;
   const traces: ReviewPageData["traces"][number][] = [];
   let room = MAX_TRACE_BYTES;
   for (const { name, earlier, later } of files) {

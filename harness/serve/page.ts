@@ -1,10 +1,15 @@
 // Puts a page's script, style and data into one HTML file.
 
 import { createHash } from "node:crypto";
+import { collectBytes, release } from "../basics/source.ts";
+import { fileSource } from "../host/file_source.ts";
 import { loadPageAssets, type PageName } from "./page_assets.ts";
 
+/** HTML in parts, since joining them would copy the data, which can be hundreds of megabytes. */
+export type Page = readonly string[];
+
 /** One file of HTML that can load nothing. Only the game's page may call its own server. */
-export async function assemblePage(page: PageName, data: unknown): Promise<string> {
+export async function assemblePage(page: PageName, data: unknown): Promise<Page> {
   const assets = await loadPageAssets(page);
   // A parser turns CRLF into LF before it checks a hash, and a checkout may have either.
   const [script, style] = [assets.script, assets.style].map((text) => text.replace(/\r\n?/g, "\n"));
@@ -16,7 +21,7 @@ export async function assemblePage(page: PageName, data: unknown): Promise<strin
     "base-uri 'none'",
     "form-action 'none'",
   ];
-  return `<!doctype html>
+  const head = `<!doctype html>
 <html lang="en-GB">
 <meta charset="utf-8">
 <meta http-equiv="Content-Security-Policy" content="${policy.join("; ")}">
@@ -24,12 +29,20 @@ export async function assemblePage(page: PageName, data: unknown): Promise<strin
 <title>spiglass</title>
 <style>${style}</style>
 <div id="root"><p class="empty">Loading. This page needs JavaScript and a current browser.</p></div>
-<script type="application/json" id="data">${
-    JSON.stringify(data).replaceAll("<", "\\u003c")
-  }</script>
+<script type="application/json" id="data">`;
+  const tail = `</script>
 <script type="module">${script}</script>
 </html>
 `;
+  return [head, JSON.stringify(data).replaceAll("<", "\\u003c"), tail];
+}
+
+/** A file as a page's data holds it. */
+export async function base64OfFile(path: string): Promise<string> {
+  const bytes = await collectBytes(fileSource(path).stream());
+  const text = bytes.toBase64();
+  release(bytes);
+  return text;
 }
 
 function hashSource(text: string): string {

@@ -2,7 +2,7 @@
 
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../basics/errors.ts";
-import { collectBytes, joinBytes, type Source } from "../basics/source.ts";
+import { collectBytes } from "../basics/source.ts";
 import { formatCount } from "../basics/units.ts";
 import type { CaseResult } from "../judge/case_result.ts";
 import { writeAtomically } from "../host/atomic_file.ts";
@@ -15,7 +15,7 @@ import { loadGolden } from "../verify/reference.ts";
 import { openTrace, writeTrace } from "../trace/trace_file.ts";
 import type { Subject, ViewerData } from "../viewer/page_data.ts";
 import { cutAsJudged, isPassedThrough } from "./judged_frames.ts";
-import { assemblePage } from "./page.ts";
+import { assemblePage, base64OfFile } from "./page.ts";
 import { expectationsOf } from "./view_page.ts";
 
 /** How many characters a report gives to the failures' words, and to their traces. */
@@ -66,12 +66,17 @@ export async function reportData(
     words -= JSON.stringify(brief).length;
     if (words < 0 && subjects.length > 0) break;
     const subject = await withTraces(root, brief, result, traces);
-    if (subject.trace) traces -= JSON.stringify(subject).length;
+    if (subject.trace) traces -= lengthOf(subject);
     subjects.push(subject);
   }
   const passed = results.filter(({ status }) => status === "passed").length;
   const summary = `${formatCount(failures.length)} failed, ${formatCount(passed)} passed`;
   return { subjects, run: { summary, omitted: failures.length - subjects.length } };
+}
+
+/** As JSON, without copying its traces. */
+function lengthOf({ trace, reference, ...rest }: Subject): number {
+  return JSON.stringify(rest).length + (trace?.length ?? 0) + (reference?.trace.length ?? 0);
 }
 
 /** A program's output can be of any length. Paths are left out, since the page gets passed on. */
@@ -113,7 +118,7 @@ async function withTraces(
       ...await failingRun(actual, result),
       expectations: expectationsOf(await loadCase(paths)),
       stacks: hasStacks ? JSON.parse(await Deno.readTextFile(stacks)) : undefined,
-      reference: { trace: await base64Of(fileSource(paths.trace)), rotation },
+      reference: { trace: await base64OfFile(paths.trace), rotation },
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -125,13 +130,9 @@ async function withTraces(
 async function failingRun(path: string, given: CaseResult): Promise<Partial<Subject>> {
   const stored = await openTrace(fileSource(path));
   if (stored.header.run || !given.alignment?.some(isPassedThrough)) {
-    return { trace: await base64Of(fileSource(path)), alignment: given.alignment };
+    return { trace: await base64OfFile(path), alignment: given.alignment };
   }
   const { recording, result } = await cutAsJudged(stored, given);
-  const trace = joinBytes(await Array.fromAsync(writeTrace(recording))).toBase64();
+  const trace = (await collectBytes(writeTrace(recording))).toBase64();
   return { trace, result: shortened(result), alignment: result.alignment };
-}
-
-async function base64Of(source: Source): Promise<string> {
-  return (await collectBytes(source.stream())).toBase64();
 }

@@ -19,7 +19,7 @@ import { writeTrace } from "../trace/trace_file.ts";
 import { standardOf } from "../verify/check_case.ts";
 import { loadReference } from "../verify/reference.ts";
 import type { Subject, ViewerData } from "../viewer/page_data.ts";
-import { assemblePage } from "./page.ts";
+import { assemblePage, type Page } from "./page.ts";
 
 /** In base64 it must fit in one of a browser's strings, with room to decode it. */
 const MAX_TRACE_BYTES = 256 << 20;
@@ -35,7 +35,7 @@ export async function viewPage(
   input: CaseOrInput,
   playback: Playback,
   options: DecodeOptions,
-): Promise<string> {
+): Promise<Page> {
   const parts: Uint8Array[] = [];
   let size = 0;
   for await (const part of await traceOf(input, playback)) {

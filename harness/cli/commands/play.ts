@@ -87,7 +87,7 @@ async function play(argument: string, flags: Flags): Promise<void> {
     games.prepare(),
   ]);
   if (!flags.json) remark(notes);
-  announce(servePage(html, flags.port ?? 0, games.actions), flags);
+  announce(servePage(html.join(""), flags.port ?? 0, games.actions), flags);
 }
 
 const KINDS = Object.keys(SOURCE_KINDS) as CaseSource["kind"][];

@@ -27,7 +27,7 @@ async function view(argument: string, flags: Flags): Promise<void> {
   const { input, playback } = await playArgument(argument, flags);
   if (output !== undefined) refuseOverwriting(output, input.paths);
   const html = await viewPage(input, playback, decodeOptionsOf(flags));
-  if (output === undefined) return announce(servePage(html, flags.port ?? 0), flags);
+  if (output === undefined) return announce(servePage(html.join(""), flags.port ?? 0), flags);
   await writeAtomically(output, html);
   if (flags.json) printJson({ files: [output], notes: playback.setup.notes });
   else print([paint("plain", output)]);
