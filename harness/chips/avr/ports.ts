@@ -1,5 +1,6 @@
 // An AVR's pins: outputs, pull-ups, and the external and pin change interrupts.
 
+import { lowestBit } from "../bits.ts";
 import type { Level } from "../chip.ts";
 import type { AvrCpu, Interrupt } from "./cpu.ts";
 
@@ -146,7 +147,7 @@ export class Ports {
     port.reported |= news;
     port.reportedLevels = (port.reportedLevels & ~news) | (latch & news);
     for (let left = moved | news; left !== 0; left &= left - 1) {
-      const bit = 31 - Math.clz32(left & -left);
+      const bit = lowestBit(left);
       const pin = port.firstPin + bit;
       if (moved >> bit & 1) this.#sense(pin, levels >> bit & 1);
       if (news >> bit & 1) cpu.board.pinChanged(pin, (latch >> bit & 1) as Level, cpu.nowNs);

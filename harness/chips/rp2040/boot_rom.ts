@@ -43,16 +43,20 @@ function reverseBits(value: number): number {
 }
 
 export class BootRom {
+  /** Where the second core goes to wait for a launch. */
+  readonly waitAddress: number;
   readonly #halves: Uint16Array;
   readonly #functions = new Map<number, RomFunction>();
   #freeAddress = FIRST_FREE_ADDRESS;
 
-  constructor(private readonly bus: Bus) {
+  constructor(private readonly bus: Bus, stopCore: () => void) {
     bus.bootrom.fill(UNDEFINED_PAIR);
     const halves = this.#halves = new Uint16Array(bus.bootrom.buffer);
     halves.set([codeOf("Mu"), VERSION << 8 | 1], MAGIC / 2);
     const functions = Object.entries(this.#namedFunctions())
       .flatMap(([code, run]) => [codeOf(code), this.#addFunction(run)]);
+    this.waitAddress = this.#addFunction(() => (stopCore(), 0));
+    functions.push(codeOf("WV"), this.waitAddress);
     const data = [
       [codeOf("SF"), this.#addMathTable(FLOAT_TABLE)],
       [codeOf("SD"), this.#addMathTable(DOUBLE_TABLE)],

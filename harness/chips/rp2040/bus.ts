@@ -5,13 +5,13 @@ import type { Board, FaultKind, RegisterReading } from "../chip.ts";
 import type { LoopEvidence } from "../timing/loop_skipper.ts";
 import { UnsetRam } from "../unset_ram.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
+import { newProcessor, type Processor } from "./processor.ts";
 import { pollingTurnCycles } from "./readings.ts";
 
 export const FLASH_START = 0x10000000;
 export const RAM_START = 0x20000000;
 export const RAM_BYTES = 264 * 1024;
 export const SIO_BASE = 0xd0000000;
-export const PPB_BASE = 0xe000e000;
 export const FLASH_MASK = 0xffffff;
 const USB_RAM_START = 0x50100000;
 
@@ -42,6 +42,14 @@ const keyOf = (address: number) => address >>> 14;
 
 export class Bus extends RP2040 {
   declare readonly clock: AlarmClock;
+  /** The CPU of `processor`. */
+  declare core: RP2040["core"];
+  /** That of the core whose turn it is. */
+  processor: Processor;
+  /** Those that have been started. */
+  readonly processors: Processor[];
+  /** Every instruction is fetched through this, so it takes the shortest way. */
+  readonly fetch: (address: number) => number;
   readonly evidence: LoopEvidence;
   onFault: (kind: FaultKind, what: string) => void = () => {};
   onFlashWritten: () => void = () => {};
@@ -66,11 +74,40 @@ export class Bus extends RP2040 {
     // Ours takes its place, but until it is reset its counters run.
     this.pwm.reset();
     const { flash16 } = this;
-    // Every instruction is fetched through this, so it takes the shortest way.
-    this.core.readUint16 = (address) =>
+    this.fetch = (address) =>
       (address & 0xff000001) === FLASH_START
         ? flash16[(address & FLASH_MASK) >> 1]
         : this.readUint16(address);
+    this.processor = newProcessor(this, 0);
+    this.processors = [this.processor];
+    this.use(this.processor);
+  }
+
+  /** Of any core. */
+  get enabledInterrupts(): number {
+    const [first, second] = this.processors;
+    return first.cpu.enabledInterrupts | (second?.cpu.enabledInterrupts ?? 0);
+  }
+
+  use(processor: Processor): void {
+    this.processor = processor;
+    this.core = processor.cpu;
+  }
+
+  /** Ends the core's run after this instruction, since the other core may have work now. */
+  attend(): void {
+    this.evidence.disturbed = true;
+    this.clock.attentionCycle = 0;
+  }
+
+  override setInterrupt(number: number, isRaised: boolean): void {
+    // The library calls it as it is being built.
+    const { processors = [] } = this;
+    for (let index = 0; index < processors.length; index++) {
+      const { cpu } = processors[index];
+      cpu.setInterrupt(number, isRaised);
+      if (isRaised && cpu !== this.core && cpu.enabledInterrupts >> number & 1) this.attend();
+    }
   }
 
   /** The library's runs before this class has its fields. The boot ROM starts the core instead. */
@@ -78,7 +115,7 @@ export class Bus extends RP2040 {
 
   /** What `handlers` leaves out is done by rp2040js's model of the block, if it has one. */
   attach(base: number, name: string, handlers: BlockHandlers = {}): void {
-    const model = handlers.model ?? (base === PPB_BASE ? this.ppb : this.findPeripheral(base));
+    const model = handlers.model ?? this.findPeripheral(base);
     const {
       role = "other",
       isPolled = () => false,
@@ -108,6 +145,8 @@ export class Bus extends RP2040 {
     if (!block) return undefined;
     const timeNs = this.clock.time.nsAt(this.#lastReadCycle);
     if (address === SIO_BASE + 4) return { name: "GPIO_IN", role: "input", timeNs };
+    // The other core may be waiting for a person.
+    if (address === SIO_BASE + 0x50) return { name: "FIFO_ST", role: "input", timeNs };
     return { name: `${block.name} (${hex(address)})`, role: block.role, timeNs };
   }
 

@@ -1,23 +1,28 @@
-// Runs the RP2040's first core: exceptions, sleep, faults, and the skipping of waiting loops.
+// Runs one of the RP2040's cores: exceptions, sleep, and the skipping of waiting loops.
 
-import type { FaultKind, PowerOn } from "../chip.ts";
+import type { PowerOn } from "../chip.ts";
 import { type LoopEvidence, type LoopingCore, LoopSkipper } from "../timing/loop_skipper.ts";
 import { Translator } from "../translation/translator.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
 import { type Bus, FLASH_START, RAM_START } from "./bus.ts";
 import { CallTracker } from "./call_tracker.ts";
 import { outcome, skipCountdown } from "./loops.ts";
+import type { Processor } from "./processor.ts";
 import { PC, SP } from "./thumb_arithmetic.ts";
 import { ThumbMachine } from "./thumb_machine.ts";
 
 const JUMP_TO_ITSELF = 0xe7fe;
+const WFE = 0xbf20;
+/** How far a core that only computes may get ahead of the other: 2 us. */
+const LEAD_CYCLES = 256;
 /** From Arm's manual. rp2040js counts none. */
 const EXCEPTION_ENTRY_CYCLES = 15;
 const EXCEPTION_RETURN_CYCLES = 10;
 
-/** What the firmware can notice of the data that SPI, DMA and PIO move meanwhile. */
-export interface Background {
-  /** The cycle before which it can notice nothing, unless it reads their registers. */
+/** What else goes on: the other core, and the data that SPI, DMA and PIO move. */
+export interface Surroundings {
+  isOtherAwake(): boolean;
+  /** The cycle before which firmware can notice nothing of those three, unless it reads their registers. */
   unseenUntil(): number;
   /** Whether they could notice what it writes to RAM. */
   readsMemory(): boolean;
@@ -26,14 +31,16 @@ export interface Background {
 export class ArmCore implements LoopingCore {
   readonly evidence: LoopEvidence;
   isAsleep = false;
-  /** It has returned from `main`, and only the peripherals run on. */
+  /** It has returned from `main`, or from the function at which it was started. */
   hasExited = false;
-  hasFaulted = false;
   readonly tracker: CallTracker = new CallTracker();
   readonly #cpu: Bus["core"];
   readonly #clock: AlarmClock;
   readonly #skipper = new LoopSkipper(this);
   readonly #translator: Translator;
+  /** Its regions decide how the cores interleave, so they must be the same in every run. */
+  #besideOther: Translator | undefined;
+  readonly #codeHalves: number;
   readonly #watchedAddress: number;
   readonly #tracksCalls: boolean;
   #endCycle = 0;
@@ -46,26 +53,19 @@ export class ArmCore implements LoopingCore {
 
   constructor(
     private readonly bus: Bus,
+    readonly processor: Processor,
     private readonly setup: PowerOn,
-    private readonly background: Background,
+    private readonly surroundings: Surroundings,
   ) {
     this.evidence = bus.evidence;
-    this.#cpu = bus.core;
+    this.#cpu = processor.cpu;
     this.#clock = bus.clock;
     this.#watchedAddress = setup.watchedAddress === undefined ? -1 : setup.watchedAddress & ~1;
     this.#tracksCalls = setup.tracksCalls;
     if (!setup.skipsLoops) this.#skipper.nextLook = Infinity;
-    bus.skipsPolling = setup.skipsLoops;
     const last = setup.image.segments.findLast(({ address }) => address < RAM_START);
-    const codeBytes = last && setup.skipsLoops ? last.address + last.bytes.length - FLASH_START : 0;
-    this.#translator = new Translator(setup.image, new ThumbMachine(bus, setup), codeBytes >> 1);
-    bus.onFlashWritten = () => this.#translator.forget();
-    bus.onFault = (kind, what) => this.fault(kind, what);
-    bus.addClockListener((hz) => {
-      bus.clock.time.setFrequency(hz, bus.clock.cycles);
-      this.#endCycle = bus.clock.time.cycleAt(this.#endNs);
-      bus.clock.attentionCycle = 0;
-    });
+    this.#codeHalves = last ? last.address + last.bytes.length - FLASH_START >> 1 : 0;
+    this.#translator = this.#newTranslator(setup.tracksCalls, setup.skipsLoops);
     this.#followExceptions();
   }
 
@@ -83,11 +83,17 @@ export class ArmCore implements LoopingCore {
   }
 
   get isRunning(): boolean {
-    return this.#clock.cycles < this.#endCycle && !this.isAsleep;
+    return this.#clock.cycles < this.#endCycle && !this.isAsleep &&
+      !this.surroundings.isOtherAwake();
   }
 
+  /** Only an interrupt or an event can move it. */
   get isStill(): boolean {
-    return this.isAsleep || (!this.hasFaulted && this.bus.readUint16(this.pc) === JUMP_TO_ITSELF);
+    return this.isAsleep || this.bus.fetch(this.pc & ~1) === JUMP_TO_ITSELF;
+  }
+
+  get isAwake(): boolean {
+    return !this.hasExited && (!this.isStill || this.#hasPendingInterrupt());
   }
 
   get quietUntil(): number {
@@ -96,16 +102,16 @@ export class ArmCore implements LoopingCore {
 
   get #nextNoticedCycle(): number {
     const clock = this.#clock;
-    const background = Math.max(clock.nextAlarmCycle, this.background.unseenUntil());
+    const background = Math.max(clock.nextAlarmCycle, this.surroundings.unseenUntil());
     return Math.min(this.#endCycle, clock.nextForegroundCycle, background);
   }
 
+  /** It also ends as the other core wakes. */
   run(untilNs: number): void {
     const clock = this.#clock;
-    if (this.hasFaulted) return;
     this.#endNs = untilNs;
     this.#endCycle = clock.time.cycleAt(untilNs);
-    while (clock.cycles < this.#endCycle) {
+    while (clock.cycles < this.#endCycle && !this.surroundings.isOtherAwake()) {
       if (this.isAsleep || this.#cpu.interruptsUpdated) this.step();
       else if (clock.cycles >= this.#skipper.nextLook) this.#skipper.look();
       else this.#runUndisturbed();
@@ -116,10 +122,34 @@ export class ArmCore implements LoopingCore {
     this.#endCycle = this.#endNs = this.#clock.attentionCycle = 0;
   }
 
-  fault(kind: FaultKind, what: string): void {
-    if (!this.hasFaulted) this.setup.board.fault(kind, what);
-    this.hasFaulted = true;
-    this.pause();
+  clockChanged(): void {
+    this.#endCycle = this.#clock.time.cycleAt(this.#endNs);
+    this.#clock.attentionCycle = 0;
+  }
+
+  forgetCode(): void {
+    this.#translator.forget();
+    this.#besideOther?.forget();
+  }
+
+  receiveEvent(): void {
+    const isWaiting = this.isAsleep && !this.hasExited && this.bus.fetch(this.pc - 2 & ~1) === WFE;
+    if (isWaiting) this.isAsleep = false;
+    else this.#cpu.eventRegistered = true;
+  }
+
+  /** Beside a core that is awake too: one instruction, or a few that only compute. It fires no alarm. */
+  takeTurn(): void {
+    const clock = this.#clock;
+    const { cycles } = clock;
+    clock.defersBackground = false;
+    if (!this.isAsleep && !(this.#cpu.interruptsUpdated && this.#hasPendingInterrupt())) {
+      clock.attentionCycle = Math.min(cycles + LEAD_CYCLES, clock.nextForegroundCycle);
+      (this.#besideOther ??= this.#newTranslator(true, true)).run();
+      clock.attentionCycle = 0;
+    }
+    if (clock.cycles === cycles) this.#interruptOrExecute();
+    this.#noteSleep();
   }
 
   exit(): void {
@@ -127,14 +157,10 @@ export class ArmCore implements LoopingCore {
   }
 
   step(): void {
-    const cpu = this.#cpu;
     const clock = this.#clock;
     if (this.isAsleep && (this.hasExited || !this.#hasPendingInterrupt())) {
       clock.cycles = Math.max(this.#nextNoticedCycle, clock.cycles + 1);
-    } else {
-      this.isAsleep = false;
-      if (!cpu.interruptsUpdated || !cpu.checkForInterrupts()) this.execute();
-    }
+    } else this.#interruptOrExecute();
     this.#finishInstruction();
   }
 
@@ -209,13 +235,25 @@ export class ArmCore implements LoopingCore {
     this.bus.journal = undefined;
   }
 
+  #newTranslator(tracksCalls: boolean, isUsed: boolean): Translator {
+    const { bus, setup } = this;
+    const machine = new ThumbMachine(bus, this.#cpu, { ...setup, tracksCalls });
+    return new Translator(setup.image, machine, isUsed ? this.#codeHalves : 0);
+  }
+
+  #interruptOrExecute(): void {
+    const cpu = this.#cpu;
+    this.isAsleep = false;
+    if (!cpu.interruptsUpdated || !cpu.checkForInterrupts()) this.execute();
+  }
+
   #runUndisturbed(): void {
     const cpu = this.#cpu;
     const clock = this.#clock;
-    const { background } = this;
+    const { surroundings } = this;
     // A call stack must be that of the moment at which a word is sent.
     const defers = clock.defersBackground = this.setup.skipsLoops && !this.#tracksCalls &&
-      !background.readsMemory() && background.unseenUntil() === Infinity;
+      !surroundings.readsMemory() && surroundings.unseenUntil() === Infinity;
     const alarmCycle = defers ? clock.nextForegroundCycle : clock.nextAlarmCycle;
     clock.attentionCycle = Math.min(this.#endCycle, alarmCycle, this.#skipper.nextLook);
     const isPlain = !this.#tracksCalls && this.#watchedAddress < 0;
@@ -235,13 +273,17 @@ export class ArmCore implements LoopingCore {
     this.#finishInstruction();
   }
 
-  /** Sleep is kept here: a waiting core of rp2040js takes interrupts even while they are masked. */
   #finishInstruction(): void {
+    this.#noteSleep();
+    this.#clock.fireDueAlarms();
+  }
+
+  /** Sleep is kept here: a waiting core of rp2040js takes interrupts even while they are masked. */
+  #noteSleep(): void {
     if (this.#cpu.waiting) {
       this.#cpu.waiting = false;
       this.isAsleep = this.evidence.disturbed = true;
     }
-    this.#clock.fireDueAlarms();
   }
 
   #hasPendingInterrupt(): boolean {

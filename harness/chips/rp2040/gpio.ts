@@ -19,6 +19,8 @@ const BACKGROUND_FUNCTIONS = [SPI_FUNCTION, PIO_FUNCTION, PIO_FUNCTION + 1];
 const IO_BANK0_BASE = 0x40014000;
 const INTR0 = 0xf0;
 const PROC0_INTE0 = 0x100;
+const PROC1_INTE0 = 0x130;
+const DORMANT_WAKE_INTE0 = 0x160;
 const PADS_BANK0_BASE = 0x4001c000;
 /** The input and the pull-down are on. rp2040js starts with the input off. */
 const PAD_AT_RESET = 0x56;
@@ -73,9 +75,19 @@ export class Gpio {
     this.#configure();
     Object.defineProperty(bus, "gpioValues", { get: () => this.#inputs() });
     const [io, pads] = [IO_BANK0_BASE, PADS_BANK0_BASE].map((base) => bus.findPeripheral(base));
+    // rp2040js has only the first core's interrupt registers, which serve whichever core uses them.
+    const isSeconds = (offset: number) => offset >= PROC1_INTE0 && offset < DORMANT_WAKE_INTE0;
+    const shared = (offset: number) => offset - (isSeconds(offset) ? PROC1_INTE0 - PROC0_INTE0 : 0);
+    const users = new Set<boolean>();
     bus.attach(IO_BANK0_BASE, "IO_BANK0", {
+      read: (offset) => bus.changing(io.readUint32(shared(offset))),
       write: (offset, value, alias) => {
-        io.writeUint32Atomic(offset, value, alias);
+        io.writeUint32Atomic(shared(offset), value, alias);
+        if (shared(offset) >> 4 === PROC0_INTE0 >> 4 && io.readUint32(shared(offset)) !== 0) {
+          if (users.add(isSeconds(offset)).size > 1) {
+            bus.board.unmodelled("pin interrupts on both cores");
+          }
+        }
         if (offset < INTR0 || offset >= PROC0_INTE0) this.#configure();
       },
     });

@@ -1,7 +1,7 @@
 // Reads rp2040js's log, which is its only word of SEV and of what it does not implement.
 
 import { type Bus, hex } from "./bus.ts";
-import type { ArmCore } from "./core.ts";
+import type { Cores } from "./cores.ts";
 
 /** Registers that the library lacks and that change nothing here, by block. `true` is all of them. */
 const HARMLESS: Readonly<Record<string, true | readonly number[]>> = {
@@ -27,16 +27,16 @@ const MISSING: Readonly<Record<string, string>> = {
   TIMER: "setting the timer's count",
 };
 
-export function listenToLog(bus: Bus, core: ArmCore): void {
+export function listenToLog(bus: Bus, cores: Cores): void {
   const ignore = () => {};
   bus.logger = {
     debug: ignore,
     error: ignore,
     info(_source, message) {
-      if (message === "SEV") bus.core.eventRegistered = true;
+      if (message === "SEV") cores.sendEvent();
     },
     warn(source, message) {
-      if (message.startsWith("Opcode")) return stopAtIllegalInstruction(bus, core);
+      if (message.startsWith("Opcode")) return stopAtIllegalInstruction(bus, cores);
       const offset = /^Unimplemented peripheral \w+ \w+ (0x\w+)/.exec(message)?.[1];
       const name = source.replace("_BASE", "");
       const kind = name.replace(/[01]$/, "");
@@ -47,8 +47,8 @@ export function listenToLog(bus: Bus, core: ArmCore): void {
   };
 }
 
-function stopAtIllegalInstruction(bus: Bus, core: ArmCore): void {
-  const opcode = bus.readUint16(core.instructionPc);
-  if (opcode === 0xffff) core.fault("blank-flash", "it ran into blank flash");
-  else core.fault("exception", `the illegal instruction ${hex(opcode)} caused a hard fault`);
+function stopAtIllegalInstruction(bus: Bus, cores: Cores): void {
+  const opcode = bus.readUint16(cores.current.instructionPc);
+  if (opcode === 0xffff) cores.fault("blank-flash", "it ran into blank flash");
+  else cores.fault("exception", `the illegal instruction ${hex(opcode)} caused a hard fault`);
 }

@@ -1,4 +1,4 @@
-// An RP2040 that has been powered on: its core, its boot ROM and its peripherals, wired together.
+// An RP2040 that has been powered on: its cores, its boot ROM and its peripherals, wired together.
 
 import type { Chip, Level, PowerOn, RegisterReading } from "../chip.ts";
 import { copyFromImage } from "../firmware_image.ts";
@@ -6,11 +6,12 @@ import { connectAdc, FIRST_ADC_PIN, setAnalog } from "./adc.ts";
 import { AlarmClock } from "./alarm_clock.ts";
 import { BootRom } from "./boot_rom.ts";
 import { Bus, FLASH_START, RAM_BYTES, RAM_START } from "./bus.ts";
-import { ArmCore } from "./core.ts";
+import { Cores } from "./cores.ts";
 import { Dma } from "./dma.ts";
 import { Gpio } from "./gpio.ts";
 import { connectI2c } from "./i2c.ts";
 import { listenToLog } from "./library_log.ts";
+import { Mailboxes } from "./mailboxes.ts";
 import { connectPio } from "./pio.ts";
 import { Pwm } from "./pwm.ts";
 import { type Receiver, Uart, UsbSerial } from "./serial.ts";
@@ -30,7 +31,7 @@ const PANIC_STATUS = 1;
 
 export class Rp2040Chip implements Chip {
   readonly #bus: Bus;
-  readonly #core: ArmCore;
+  readonly #cores: Cores;
   readonly #gpio: Gpio;
   readonly #receivers: readonly Receiver[];
 
@@ -39,9 +40,9 @@ export class Rp2040Chip implements Chip {
     const bus = this.#bus = new Bus(new AlarmClock(NOMINAL_HZ), board);
     const gpio = this.#gpio = new Gpio(bus);
     const dma = new Dma(bus);
-    const core = this.#core = new ArmCore(bus, setup, {
+    const cores = this.#cores = new Cores(bus, setup, {
       unseenUntil: () =>
-        bus.core.enabledInterrupts & BACKGROUND_INTERRUPTS || gpio.interruptsOnPeripherals
+        bus.enabledInterrupts & BACKGROUND_INTERRUPTS || gpio.interruptsOnPeripherals
           ? 0
           : dma.unseenUntil,
       readsMemory: () => dma.isRunning,
@@ -56,9 +57,10 @@ export class Rp2040Chip implements Chip {
       new UsbSerial(bus),
     ];
     new Pwm(bus, gpio, dma);
-    listenToLog(bus, core);
+    listenToLog(bus, cores);
     connectAdc(bus);
-    connectSio(bus, gpio);
+    const rom = new BootRom(bus, () => cores.current.exit());
+    connectSio(bus, gpio, new Mailboxes(bus, cores, rom.waitAddress));
     connectSystem(bus);
     bus.xoscFreq = clockHz ?? bus.xoscFreq;
     bus.updateClocks();
@@ -67,8 +69,7 @@ export class Rp2040Chip implements Chip {
     bus.unset.bits.fill(0xff);
     copyFromImage(image, FLASH_START, bus.flash);
     copyFromImage(image, RAM_START, bus.sram);
-    const rom = new BootRom(bus);
-    bus.onBreak = () => rom.call(core.instructionPc) || this.#stopAtBreakpoint();
+    bus.onBreak = () => rom.call(cores.current.instructionPc) || this.#stopAtBreakpoint();
     rom.boot(image.segments[0].address);
   }
 
@@ -77,22 +78,22 @@ export class Rp2040Chip implements Chip {
   }
 
   get pc(): number {
-    return this.#core.instructionPc;
+    return this.#cores.current.instructionPc;
   }
 
   get hasHalted(): boolean {
-    const { clock, core: { enabledInterrupts, interruptsUpdated } } = this.#bus;
-    if (this.#core.hasExited) return clock.nextAlarmCycle === clock.nextForegroundCycle;
+    const { clock, enabledInterrupts, core: { interruptsUpdated } } = this.#bus;
+    if (this.#cores.haveExited) return clock.nextAlarmCycle === clock.nextForegroundCycle;
     return clock.nextAlarmCycle === Infinity && !(enabledInterrupts & OUTSIDE_INTERRUPTS) &&
-      !interruptsUpdated && this.#core.isStill;
+      !interruptsUpdated && this.#cores.areStill;
   }
 
   run(untilNs: number): void {
-    this.#core.run(untilNs);
+    this.#cores.run(untilNs);
   }
 
   pause(): void {
-    this.#core.pause();
+    this.#cores.pause();
   }
 
   drive(pin: number, level: Level | undefined): void {
@@ -108,7 +109,7 @@ export class Rp2040Chip implements Chip {
   }
 
   callStack(): number[] {
-    return this.#core.tracker.returnAddresses;
+    return this.#cores.current.tracker.returnAddresses;
   }
 
   lastRegisterRead(): RegisterReading | undefined {
@@ -118,17 +119,20 @@ export class Rp2040Chip implements Chip {
   /** The SDK's `_exit` is a loop round a breakpoint, with the status in r0. */
   #stopAtBreakpoint(): void {
     const bus = this.#bus;
-    const core = this.#core;
+    const cores = this.#cores;
     const { pc } = this;
     if (pc < FLASH_START) {
-      return core.fault("exception", "it jumped into the boot ROM, as a null pointer makes it do");
+      return cores.fault("exception", "it jumped into the boot ROM, as a null pointer makes it do");
     }
     if (bus.readUint16(pc) >> 8 !== BREAKPOINT) {
-      return core.fault("exception", "an undefined instruction caused a hard fault");
+      return cores.fault("exception", "an undefined instruction caused a hard fault");
     }
     const isLoop = [2, 4].some((ahead) => (bus.readUint16(pc + ahead) & 0xfffc) === 0xe7fc);
-    if (!isLoop || bus.core.IPSR !== 0) core.fault("exception", "it stopped at a breakpoint");
-    else if (bus.core.registers[0] !== PANIC_STATUS) core.exit();
-    else core.fault("exception", "it exited with status 1, as after a panic or a failed assertion");
+    if (!isLoop || bus.core.IPSR !== 0) cores.fault("exception", "it stopped at a breakpoint");
+    else if (bus.core.registers[0] !== PANIC_STATUS) cores.current.exit();
+    else {cores.fault(
+        "exception",
+        "it exited with status 1, as after a panic or a failed assertion",
+      );}
   }
 }

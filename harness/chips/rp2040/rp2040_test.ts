@@ -233,7 +233,6 @@ test("busy code in flash runs anew once the ROM has rewritten it", async () => {
 });
 
 const TROUBLES = [
-  ["SIO(0x54) = 0;", /^unmodelled: it starts the RP2040's second core/],
   ["((void (*)(void))0x10100001)();", /^blank-flash/],
   ["void (*volatile none)(void) = 0; none();", /^exception: it jumped into the boot ROM/],
   [

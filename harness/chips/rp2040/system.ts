@@ -1,6 +1,6 @@
 // The RP2040's timer, clocks, watchdog and the blocks that firmware only sets up.
 
-import { type Bus, PPB_BASE } from "./bus.ts";
+import type { Bus } from "./bus.ts";
 
 const TIMER_BASE = 0x40054000;
 /** TIMEHR, TIMELR, TIMERAWH and TIMERAWL. */
@@ -22,6 +22,7 @@ const XOSC_BASE = 0x40024000;
 /** Written to an oscillator's DORMANT register, it stops every clock until a pin moves. */
 const COMA = 0x636f6d61;
 
+const PPB_BASE = 0xe000e000;
 const SYST_CSR = 0x10;
 const SYST_CVR = 0x18;
 const REFERENCE_TICK_HZ = 1e6;
@@ -151,14 +152,18 @@ function connectResetsAndSysTick(bus: Bus): void {
       else restart();
     },
   });
-  const { ppb } = bus;
   // The library's SysTick always counts the system clock.
-  const chooseTickClock = () =>
-    ppb.systickTimer.frequency = ppb.systickClkSource ? bus.clkSys : REFERENCE_TICK_HZ;
+  const chooseTickClock = () => {
+    for (const { ppb } of bus.processors) {
+      ppb.systickTimer.frequency = ppb.systickClkSource ? bus.clkSys : REFERENCE_TICK_HZ;
+    }
+  };
   bus.addClockListener(chooseTickClock);
   bus.attach(PPB_BASE, "PPB", {
     role: "timer",
+    read: (offset) => bus.changing(bus.processor.ppb.readUint32(offset)),
     write(offset, value) {
+      const { ppb } = bus.processor;
       if (offset === AIRCR) return value & SYSRESETREQ ? restart() : undefined;
       // It also takes a count that is cleared for one that has run out.
       if (offset === SYST_CVR) ppb.systickTimer.set(ppb.systickReload);

@@ -14,7 +14,6 @@ const placeAt = (address: string): string => `${address} - ${FLASH_START} >> 1`;
 
 /** The text uses the public fields by name. */
 export class ThumbMachine implements Machine {
-  readonly core: Bus["core"];
   readonly clock: AlarmClock;
   readonly registers: Int32Array;
   readonly ram8: Uint8Array;
@@ -29,12 +28,11 @@ export class ThumbMachine implements Machine {
   readonly #watchedAddress: number;
   readonly #tracksCalls: boolean;
 
-  constructor(bus: Bus, { watchedAddress = -1, tracksCalls }: PowerOn) {
+  constructor(bus: Bus, readonly core: Bus["core"], { watchedAddress = -1, tracksCalls }: PowerOn) {
     const viewsOf = (bytes: Uint8Array) =>
       [bytes, new Uint16Array(bytes.buffer), new Int32Array(bytes.buffer)] as const;
-    this.core = bus.core;
     this.clock = bus.clock;
-    this.registers = new Int32Array(bus.core.registers.buffer);
+    this.registers = new Int32Array(core.registers.buffer);
     [this.ram8, this.ram16, this.ram32] = viewsOf(bus.sram);
     [this.unset8, this.unset16, this.unset32] = viewsOf(bus.unset.bits);
     [this.flash8, this.flash16, this.flash32] = viewsOf(bus.flash);

@@ -70,7 +70,7 @@ Deno.test("translated Thumb code does what rp2040js does, to the cycle", () => {
       FLASH_START + 2 * dice(64),
     ]);
   const steps = compareWithSteps({
-    machine: new ThumbMachine(bus, { tracksCalls: false }),
+    machine: new ThumbMachine(bus, core, { tracksCalls: false }),
     flash: bus.flash16,
     blank: 0xde00,
     clock,
