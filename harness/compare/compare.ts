@@ -12,7 +12,7 @@ import { changedBytes } from "./changed_bytes.ts";
 import { coverageOf } from "./coverage.ts";
 import { judgeEnding, type Stops } from "./ending.ts";
 import { frameProblems } from "./frame_problems.ts";
-import { changedSettings, changedTones } from "./hidden_changes.ts";
+import { changedSettings, changedTones, changedUnmodelled } from "./hidden_changes.ts";
 import type { AlignedFrame, Outcome, Problem } from "./outcome.ts";
 import { place } from "./placement.ts";
 import { isMeasured, type Run } from "./run.ts";
@@ -151,7 +151,7 @@ function hiddenChanges(
   { expected: { run: expected }, actual: { run: actual } }: Alignment,
   rows: readonly Row[],
   stops: Stops,
-  { ignoreSettings }: Expectations,
+  { ignoreSettings, allow }: Expectations,
 ): Problem[] {
   const sawInit = [expected, actual].every(({ playback }) => !playback.setup.lateStart);
   const hasTones = actual.tones.length > 0 || !isMeasured(actual);
@@ -161,6 +161,7 @@ function hiddenChanges(
   return [
     ...sawInit ? changedSettings(expected, actual, controller, ignoreSettings) : [],
     ...hasTones && isSame ? changedTones(expected, actual, rows, stops.expected) : [],
+    ...isSame ? changedUnmodelled(expected, actual, rows, allow) : [],
   ];
 }
 

@@ -1,12 +1,14 @@
-// What no picture shows is compared too: settings and tones.
+// What no picture shows is compared too: settings, tones, and what a chip's emulator lacks.
 
 import { formatBytes } from "../basics/units.ts";
 import type { Golden } from "../cases/golden.ts";
 import type { Tone } from "../frames/frame.ts";
 import type { Controller } from "../panel/controllers.ts";
 import { commandName } from "../panel/describe.ts";
+import type { RuleName } from "../rules/finding.ts";
 import type { Row } from "./align/rows.ts";
 import { nameFrame, type Problem } from "./outcome.ts";
+import type { Run } from "./run.ts";
 
 const PURPOSES: readonly (readonly [RegExp, string])[] = [
   [/GAM|GMC|GC\d?$/, "gamma"],
@@ -76,4 +78,30 @@ export function changedTones(
     return [{ kind: "tone", message, frame, label }];
   }
   return [];
+}
+
+/** Such a change may well show on the board, though it cannot in an emulator's pictures. */
+export function changedUnmodelled(
+  expected: Run,
+  actual: Run,
+  rows: readonly Row[],
+  allow?: readonly RuleName[],
+): Problem[] {
+  const runs = { expected, actual };
+  if ([expected, actual].some(({ totals }) => totals.timing !== "emulated")) return [];
+  const usesOf = (run: Run) =>
+    run.rules.report(allow).findings.filter(({ rule }) => rule === "unmodelled");
+  const onlyIn = (side: "expected" | "actual", other: Run, whose: string): Problem[] => {
+    // One side may have come further than the other.
+    const last = rows.flatMap((row) => row[side]?.frames ?? []).at(-1)?.index ?? -1;
+    const shared = usesOf(other).map(({ message }) => message);
+    return usesOf(runs[side])
+      .filter(({ frame, message }) => frame <= last + 1 && !shared.includes(message))
+      .map(({ message }) => ({
+        kind: "setting",
+        message: "The chip is used in another way, which no picture here can show.",
+        details: [`${whose}: ${message}`],
+      }));
+  };
+  return [...onlyIn("expected", actual, "No longer"), ...onlyIn("actual", expected, "New")];
 }

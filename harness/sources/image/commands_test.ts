@@ -125,3 +125,22 @@ avrTest(
     assert.match(await succeeds(project, "info fw.elf"), /clock +4MHz/);
   },
 );
+
+avrTest(
+  "a change to something that is not emulated fails, until it is accepted",
+  async (project) => {
+    const build = (reference) =>
+      compileAvr(
+        project,
+        `int main(void) { start(); ADMUX = ${reference} << 6; ADCSRA = 0xc7; fill(0, 0, 4, 4, RED); }`,
+      );
+    await build(1);
+    await succeeds(project, "record meter --image fw.elf");
+    await build(3);
+    assert.match(await succeeds(project, "verify", 1), /New: .*ADC reference.*REFS is 3/);
+    await succeeds(project, "update");
+    await succeeds(project, "verify");
+    await build(1);
+    assert.match(await succeeds(project, "verify", 1), /No longer: .*ADC reference/);
+  },
+);
