@@ -43,7 +43,7 @@ export type FaultKind =
   | "blank-flash"
   /** An illegal instruction, a hard fault, a breakpoint or a panic. */
   | "exception"
-  /** The firmware needs something that the emulator lacks, such as a second core. */
+  /** The firmware needs something that the emulator lacks, such as a restart. */
   | "unmodelled";
 
 /** The I²C bus, from its master's side. Where no device is, nothing is acknowledged. */
