@@ -277,6 +277,9 @@ Deno.test("a person may keep a key down for longer than its drawing takes", asyn
     tapped("", 10, 100).replace(MENU, `${MENU}input\n${HOLD}${release}${HOLD}`);
   assert.deepEqual(await kindsOf(debounced("input\n"), tapped("", 400, 100)), []);
   assert.deepEqual(await kindsOf(debounced(""), tapped("", 400, 100)), ["slower"]);
+  // The firmware shows a further frame before it looks for the release.
+  const looking = reference.replace("frame up\n", "frame up\ntick\n");
+  assert.deepEqual(await kindsOf(looking, tapped("", 10, 900)), []);
 });
 
 Deno.test("equal frames share the time that the capture shows for them", async () => {

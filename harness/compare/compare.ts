@@ -62,7 +62,7 @@ export async function compareRuns(
   if (rules.inconclusive || actual.totals.bytes === 0) return { ...bare, problems: [] };
   if (begins === "unlocated") return { ...bare, problems: [UNLOCATED] };
 
-  const pace = new Pace(expected, actual, options);
+  const pace = await Pace.of(expected, actual, options);
   const ending = await judgeEnding(alignment, stops, pace);
   const rows = [...alignment.rows, ...ending.rows ?? []];
   const intervals = intervalsOf([...alignment.matches, ...ending.match ? [ending.match] : []])

@@ -6,9 +6,11 @@ import { intervalsOf } from "./align/intervals.ts";
 import type { Showing } from "./align/showings.ts";
 import { isPartOf } from "./between/between_frames.ts";
 import type { ByteRange } from "./between/stretch_comparer.ts";
+import { explain } from "./difference.ts";
 import { nameFrame, type Problem } from "./outcome.ts";
 import { Player } from "./player.ts";
 import { isMeasured, type Run } from "./run.ts";
+import { stillAt } from "./still.ts";
 import type { Pace } from "./timing/pace.ts";
 
 /** Another drawing order may send this many times the reference's bytes for a frame. */
@@ -80,6 +82,11 @@ export async function judgeEarlyEnd(
     `The golden shows it after ${formatDuration(dueNs)}. ` +
     `This ${what} goes on for ${formatDuration(waitedNs)} without it.`,
   ];
+  if (!last) {
+    const wanted = await stillAt(expected.run.playback, match.expected.ended.bytes, ended.bytes);
+    const shown = await stillAt(actual.run.playback, match.actualAt.bytes, actual.run.end.bytes);
+    details.push(...explain(wanted, shown, expected.run.keptBits)?.details.slice(-2) ?? []);
+  }
   return { problem: { kind: "quiet", message, details, frame, label } };
 }
 

@@ -191,6 +191,11 @@ Deno.test("a lost or added change of mode is blamed on its command", async () =>
   const log = (mode) => `${screens([RED])}${dot(0, 0, BLUE)}${mode}${wait(99)}`;
   const blameOf = async (...modes) => (await compare(...modes.map(log))).problems[0].details.join();
   assert.match(await blameOf("cmd 28\n", ""), /the golden sends DISPOFF #\d+ at .*, which is gone/);
+  const last = (mode) => `${screens([RED, GREEN])}${mode}${wait(900)}`;
+  const { problems: [quiet] } = await compare(last("cmd 28\n"), last(""), {
+    isStoppedByTime: true,
+  });
+  assert.match(`${quiet.kind} ${quiet.details}`, /^quiet .*DISPOFF #\d+ at .*, which is gone/);
   assert.match(await blameOf("", "cmd 21\n"), /No write is to blame: INVON #\d+ at .* changed how/);
 });
 

@@ -9,6 +9,7 @@ import type { Match } from "../align/rows.ts";
 import type { Span } from "../outcome.ts";
 import { aloneTimesCpu, isMeasured, type Run } from "../run.ts";
 import { REFRESH_NS } from "../visibility.ts";
+import { inputReadsNs } from "./input_reads.ts";
 
 export const DEFAULT_SLACK = 0.25;
 const MIN_SLACK_NS = NS_PER_MS;
@@ -40,10 +41,16 @@ export class Pace {
   readonly #slack: number;
   readonly #isPersons: boolean;
 
-  constructor(
+  static async of(expected: Run, actual: Run, expectations: Expectations): Promise<Pace> {
+    const readsNs = actual.inputsNs.length === 0 ? await inputReadsNs(expected) : [];
+    return new Pace(expected, actual, expectations, readsNs);
+  }
+
+  private constructor(
     readonly expected: Run,
     readonly actual: Run,
     { slack = DEFAULT_SLACK, pace }: Expectations,
+    private readonly readsNs: readonly number[],
   ) {
     const [mine, theirs] = [expected.totals.timing, actual.totals.timing];
     this.isComparable = mine === "waits" ? theirs === mine : timesBytes(mine) && timesBytes(theirs);
@@ -102,11 +109,13 @@ export class Pace {
   /**
    * A person may let go long after the case did. So the period after a frame waits for one too, if
    * the release came while that frame was drawn, or followed its press before the drawing began.
+   * So does the one in which the firmware next looks at its controls.
    */
-  #mayWaitForPerson({ expected: { frames, ended } }: Match, { endNs }: Span): boolean {
+  #mayWaitForPerson({ expected: { frames, ended } }: Match, period: Span): boolean {
+    if (lastIn(this.readsNs, period) >= 0) return true;
     const { inputsNs, readings, start } = this.expected;
     const before = frames.length === 0 ? ended : readings.get(frames[0].index - 1) ?? start;
-    const last = lastIn(inputsNs, { startNs: before.timeNs, endNs });
+    const last = lastIn(inputsNs, { ...period, startNs: before.timeNs });
     const drawnNs = Math.min(ended.timeNs, before.resumedNs);
     return inputsNs[last] >= drawnNs || inputsNs[last - 1] >= before.timeNs;
   }
