@@ -173,6 +173,8 @@ export interface ChipModel {
   readonly bytesPerAddress: 1 | 2;
   /** Its chips have `intendedClockHz`. */
   readonly showsClock?: boolean;
+  /** The jumps and branches in the code from `start` up to `end`. */
+  jumpsIn?(image: FirmwareImage, start: number, end: number): { from: number; to: number }[];
   /** Why the image cannot be for this chip, as a clause: "it has 40 KB of code, and ...". */
   misfit(image: FirmwareImage): string | undefined;
   /** It throws `InputError` if the image needs a `clockHz` and has none. */

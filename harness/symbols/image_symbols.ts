@@ -70,6 +70,14 @@ export class ImageSymbols implements Symbols {
     return found && found.start * this.bytesPerAddress;
   }
 
+  /** The pieces of a function that the compiler inlined, and the function that has the first. */
+  inlined(name: string): { pieces: readonly InlinedCall[]; caller: Named } | undefined {
+    const { calls } = this.#debugData ??= this.#readDebugData();
+    const pieces = calls.filter((call) => call.name === name);
+    const caller = pieces.length > 0 ? spanAt(this.#functions, pieces[0].start) : undefined;
+    return caller && { pieces, caller };
+  }
+
   /** The variable that holds a byte of RAM while these calls are in progress. */
   variableAt(address: number, calls: readonly CodePlace[]): string | undefined {
     const live = this.#variables.filter(({ owner }) =>

@@ -4,12 +4,22 @@
 // address, and `end` for the cycle at which `left` is 0.
 
 import type { PowerOn } from "../chip.ts";
-import { signed } from "../bits.ts";
 import { type Flow, type Instruction, taking } from "../translation/region.ts";
 import type { Machine } from "../translation/translator.ts";
 import { FLAGS, LOAD_FLAGS, operationOf, STORE_FLAGS, VARIABLES } from "./arithmetic.ts";
 import { type AvrCpu, RAMPZ, SREG } from "./cpu.ts";
-import { callLength, destinationOf, ERASED, isPush, RET, sourceOf, wordsIn } from "./opcodes.ts";
+import {
+  callLength,
+  destinationOf,
+  ERASED,
+  isBranch,
+  isJump,
+  isPush,
+  RET,
+  sourceOf,
+  targetOf,
+  wordsIn,
+} from "./opcodes.ts";
 
 const [X, Y, Z, SP] = [26, 28, 30, 0x5d];
 const IJMP = 0x9409;
@@ -190,21 +200,17 @@ export class AvrMachine implements Machine {
       const read = this.#reach(`${0x20 + (opcode >> 3 & 31)}`, "a", false, 0, flow);
       return { ...skipIf(bitIs("a"), read), callsOut: true };
     }
-    const isFar = (opcode & 0xfe0c) === 0x940c;
-    const offset = opcode >> 11 === 0x1e ? signed(opcode >> 3, 7) : signed(opcode, 12);
-    const target = isFar
-      ? (opcode & 0x1f0) << 13 | (opcode & 1) << 16 | flash[flow.place + 1]
-      : next + offset;
+    const target = targetOf(flash, flow.place);
     if (opcode === IJMP) return this.#leaveFor(pair(Z), 2, "", flow);
     if (opcode === RET || callLength(opcode) > 0 || opcode >> 12 === 0xd) {
       return this.setup.tracksCalls ? undefined : this.#callOrReturn(opcode, next, target, flow);
     }
     if (target < 0 || target >= flash.length) return undefined;
-    if (opcode >> 11 === 0x1e) {
+    if (isBranch(opcode)) {
       return branchIf(`${FLAGS[opcode & 7]} ${opcode & 0x400 ? "===" : "!=="} 0`, target, 2);
     }
-    if (!isFar && opcode >> 12 !== 0xc) return undefined;
-    const cycles = isFar ? 3 : 2;
+    if (!isJump(opcode)) return undefined;
+    const cycles = 1 + wordsIn(opcode);
     return { text: `left -= ${cycles}; ${flow.jump(target)}`, mostCycles: cycles };
   }
 

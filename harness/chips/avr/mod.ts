@@ -3,6 +3,7 @@
 import type { ChipFamily, ChipModel } from "../chip.ts";
 import { copyFromImage, type FirmwareImage } from "../firmware_image.ts";
 import { AvrChip, DATA_SPACE } from "./avr_chip.ts";
+import { isBranch, isJump, targetOf, wordsIn } from "./opcodes.ts";
 import { ATMEGA2560, ATMEGA328P, type Part } from "./parts.ts";
 
 /** The last address of RAM, and the best known part that has it. */
@@ -19,10 +20,26 @@ const PARTS_BY_RAM_END: Readonly<Record<number, string>> = {
 
 const OUT_SPH_FROM_R29 = 0xbfde;
 
-/** Compilers' start-up code points the stack at the end of RAM: two `ldi`, then two `out`. */
-function suggest(image: FirmwareImage): string[] {
+function flashOf(image: FirmwareImage): Uint16Array {
   const flash = new Uint16Array(ATMEGA2560.flashBytes / 2);
   copyFromImage(image, 0, new Uint8Array(flash.buffer));
+  return flash;
+}
+
+const jumpsIn: ChipModel["jumpsIn"] = (image, start, end) => {
+  const flash = flashOf(image);
+  const jumps = [];
+  for (let pc = start / 2; pc < Math.min(end / 2, flash.length); pc += wordsIn(flash[pc])) {
+    if (isBranch(flash[pc]) || isJump(flash[pc])) {
+      jumps.push({ from: 2 * pc, to: 2 * targetOf(flash, pc) });
+    }
+  }
+  return jumps;
+};
+
+/** Compilers' start-up code points the stack at the end of RAM: two `ldi`, then two `out`. */
+function suggest(image: FirmwareImage): string[] {
+  const flash = flashOf(image);
   const isRelative = (flash[0] & 0xf800) === 0xc000;
   if (!isRelative && flash[0] !== 0x940c) return [];
   const start = isRelative ? (flash[0] & 0x7ff) + 1 : flash[1];
@@ -56,6 +73,7 @@ function modelOf(part: Part): ChipModel {
     pinAliases: Object.fromEntries([...digital, ...analog]),
     bytesPerAddress: 1,
     showsClock: true,
+    jumpsIn,
     misfit: (image) => misfit(part, image),
     powerOn: (setup) => new AvrChip(part, setup),
   };

@@ -1,5 +1,7 @@
 // Tells kinds of AVR instruction apart.
 
+import { signed } from "../bits.ts";
+
 export const SLEEP = 0x9588;
 export const SEI = 0x9478;
 export const RET = 0x9508;
@@ -17,6 +19,18 @@ export const constantOf = (opcode: number): number => (opcode >> 4 & 0xf0) | (op
 /** LDS, STS, JMP and CALL have two. */
 export function wordsIn(opcode: number): number {
   return (opcode & 0xfc0f) === 0x9000 || (opcode & 0xfe0c) === 0x940c ? 2 : 1;
+}
+
+export const isBranch = (opcode: number): boolean => opcode >> 11 === 0x1e;
+/** RJMP and JMP. */
+export const isJump = (opcode: number): boolean =>
+  opcode >> 12 === 0xc || (opcode & 0xfe0e) === 0x940c;
+
+/** Of the branch, jump or call at `pc`. */
+export function targetOf(flash: Uint16Array, pc: number): number {
+  const opcode = flash[pc];
+  if (wordsIn(opcode) === 2) return (opcode & 0x1f0) << 13 | (opcode & 1) << 16 | flash[pc + 1];
+  return pc + 1 + (isBranch(opcode) ? signed(opcode >> 3, 7) : signed(opcode, 12));
 }
 
 /** The words in a call, or 0 for another instruction. `rcall .+0` only makes room on the stack. */

@@ -85,6 +85,22 @@ avrTest("a tick is a reading of a control, or an entry to the function named", a
   await assert.rejects(runImage(project, { ticks: 8 }), /no controls has no ticks/);
 });
 
+avrTest("a function that was inlined into the main loop begins ticks too", async (project) => {
+  await compileAvr(
+    project,
+    `void afterTurn(void) __attribute__((weak));
+    static volatile uint8_t turns, scale = 1;
+    static inline __attribute__((always_inline)) void loop(void) {
+      for (uint8_t n = 0; n < 3; n++) fill(turns * 257u / 256, n, 1, 1, RED);
+      turns += scale;
+      _delay_ms(20);
+    }
+    int main(void) { start(); for (;;) { loop(); if (afterTurn) afterTurn(); } }`,
+  );
+  const run = await runImage(project, { ticks: 5, tick: "loop" });
+  assert.deepEqual([run.pixel(4, 2), run.pixel(5, 0)], [RED, "#000000"]);
+});
+
 avrTest("a control on a pin that is absent or taken is refused", async (project) => {
   await compileAvr(project, CONTROLS_C);
   for (

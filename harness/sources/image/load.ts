@@ -1,8 +1,7 @@
 // Reads a case's image, settles its chip and its wiring, and makes it ready to start.
 
 import { resolve } from "node:path";
-import { InputError, quote } from "../../basics/errors.ts";
-import { suggest } from "../../basics/suggest.ts";
+import { InputError } from "../../basics/errors.ts";
 import { formatFrequency, NS_PER_MS } from "../../basics/units.ts";
 import { chooseChip } from "../../chips/choose_chip.ts";
 import { ImageSymbols } from "../../symbols/image_symbols.ts";
@@ -14,6 +13,7 @@ import { openImage } from "./image_files.ts";
 import type { ImageSource } from "./image_source.ts";
 import { PinLog } from "./pin_search.ts";
 import { StartedImage } from "./started_image.ts";
+import { addressOfTick } from "./tick_address.ts";
 
 /** Start-up code and constructors take far less. */
 const SET_UP_NS = 5 * NS_PER_MS;
@@ -37,7 +37,7 @@ export async function loadImage(
     connections: connect(model, controls, source.devices ?? {}, place),
     tickAddress: source.tick === undefined
       ? undefined
-      : addressOfTick(await symbols(), source.tick, place),
+      : addressOfTick(source.tick, await symbols(), model, image, place),
   };
   const cpuClock = intendedClock(stated);
   const plan = { ...stated, clockHz: stated.clockHz ?? cpuClock };
@@ -86,18 +86,4 @@ function intendedClock(plan: CircuitPlan): number | undefined {
   const { chip } = new Circuit(plan, new PinLog());
   chip.run(SET_UP_NS);
   return chip.intendedClockHz;
-}
-
-function addressOfTick(symbols: ImageSymbols, name: string, place: string): number {
-  const address = symbols.addressOf(name);
-  if (address !== undefined) return address;
-  const { functionNames } = symbols;
-  throw new InputError(
-    `${place}, tick`,
-    `the image has no function ${quote(name)}`,
-    functionNames.length === 0
-      ? "It has no symbols: keep the compiler's .elf file beside it."
-      : "If the compiler inlined it, as it does Arduino's loop, mark it __attribute__((noinline)).\n" +
-        suggest(name, functionNames),
-  );
 }
