@@ -1,7 +1,7 @@
 // Notices a run that comes no nearer to its stop.
 
 import { MAX_SECONDS_TO_REST, MAX_STRETCH_BYTES, MAX_STRETCH_SECONDS } from "../basics/limits.ts";
-import { NS_PER_S, plural } from "../basics/units.ts";
+import { formatMoment, NS_PER_S, plural } from "../basics/units.ts";
 import { ENDLESS_TICK, UNFINISHED } from "../bus/crash.ts";
 import type { FailureSpec, RunSpec } from "../bus/recording.ts";
 import type { Decoder } from "../frames/decoder.ts";
@@ -12,6 +12,7 @@ export class RunawayWatch {
   #lastNs = 0;
   #ns = 0;
   #bytes = 0;
+  #lastByteNs = 0;
 
   constructor(private readonly run: RunSpec, private readonly endsWhenStill: boolean) {}
 
@@ -21,6 +22,7 @@ export class RunawayWatch {
     this.#ns += Math.min(nowNs - this.#lastNs, NS_PER_S);
     this.#bytes += bytes;
     this.#lastNs = nowNs;
+    if (bytes > 0) this.#lastByteNs = nowNs;
     if (progress !== this.#progress) [this.#progress, this.#ns, this.#bytes] = [progress, 0, 0];
     const maxSeconds = this.endsWhenStill ? MAX_SECONDS_TO_REST : MAX_STRETCH_SECONDS;
     if (this.#bytes <= MAX_STRETCH_BYTES && this.#ns <= maxSeconds * NS_PER_S) return undefined;
@@ -29,6 +31,13 @@ export class RunawayWatch {
       const state = modes.asleep ? "asleep" : "switched off";
       const message =
         `the display is ${state}, so the picture that the case waits for never shows.`;
+      return { kind: UNFINISHED, message };
+    }
+    const frames = this.run.stop?.frames;
+    if (frames && nowNs - this.#lastByteNs > MAX_SECONDS_TO_REST * NS_PER_S) {
+      const message =
+        `it sent nothing after ${formatMoment(this.#lastByteNs)}, and had not drawn ` +
+        `the ${plural(frames, "frame")} that stop.frames asks for.`;
       return { kind: UNFINISHED, message };
     }
     const spent = this.#bytes > MAX_STRETCH_BYTES

@@ -144,6 +144,13 @@ Deno.test("a stop that waits for a picture says if the display is off", async ()
   }
 });
 
+Deno.test("firmware that rests before its last frame is unfinished, and has not hung", async () => {
+  const { failure } = await play(() => {}, { stop: { frames: 5 } }, { tickMs: 500 })
+    .catch((error) => error);
+  assert.equal(failure.kind, "unfinished");
+  assert.match(failure.message, /^it sent nothing after .* the 5 frames that stop\.frames/);
+});
+
 Deno.test("steps that were never read, or never came, are reported", async () => {
   const inputs = [
     { tick: 1, press: "fire" },
