@@ -80,13 +80,16 @@ export function budgetsFor({ budgets, measuredBudgets }: Expectations, timing: T
   return Object.fromEntries(entries.map(([label, budget]) => [labelKey(label), budget]));
 }
 
+/** `unmeasured` frames have no cost that is known. They count towards a p95, as within it. */
 export function checkBudgets(
   costs: Iterable<FrameCost>,
   budgets: Budgets,
   timing: Timing,
   isWholeRun = true,
+  unmeasured: readonly Frame[] = [],
 ): { problems: BudgetProblem[]; notes: string[] } {
   const tallies = talliesOf(costs);
+  for (const { label } of unmeasured) tallies.get(labelKey(label))?.timeNs.push(0);
   const problems: BudgetProblem[] = [];
   const notes: string[] = [];
   for (const [label, budget] of Object.entries(budgets)) {

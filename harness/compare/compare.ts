@@ -1,13 +1,14 @@
 // The one comparison of a run with its reference, for replays and captures alike.
 
 import type { Expectations } from "../cases/expectations.ts";
+import type { Frame } from "../frames/frame.ts";
 import type { Display } from "../panel/display.ts";
 import type { Alignment } from "./align/alignment.ts";
 import type { Row } from "./align/rows.ts";
 import { intervalsOf } from "./align/intervals.ts";
 import { alignedFrames } from "./aligned_frames.ts";
 import { problemsBetweenFrames } from "./between/stray_problem.ts";
-import { budgetsFor, checkBudgets } from "./budgets.ts";
+import { budgetsFor, checkBudgets, type FrameCost } from "./budgets.ts";
 import { changedBytes } from "./changed_bytes.ts";
 import { coverageOf } from "./coverage.ts";
 import { judgeEnding, type Stops } from "./ending.ts";
@@ -88,7 +89,7 @@ export async function compareRuns(
   const freeFrames = [...alignment.freeFrames, ...ending.freeFrames ?? []];
   const costs = costsOfAlignment(alignment, rows, pace, begins !== "late")
     .concat(costsOfFreeFrames(expected, actual, freeFrames, free));
-  const budgeted = checkBudgets(costs, budgets, timing, isWhole);
+  const budgeted = checkBudgets(costs, budgets, timing, isWhole, unmeasured(alignment, costs));
   const hidden = isWhole && !actual.crash ? hiddenChanges(alignment, rows, stops, options) : [];
   const isCapture = isMeasured(expected) || isMeasured(actual);
   const frames = alignedFrames(rows, costs, budgets, timed.slow);
@@ -122,6 +123,14 @@ export async function compareRuns(
     alignment: frames,
     evidence: explained.find(({ evidence }) => evidence)?.evidence,
   };
+}
+
+/** The frames of the reference that are compared, and to which no cost could be put. */
+function unmeasured({ expected }: Alignment, costs: readonly FrameCost[]): Frame[] {
+  const measured = new Set(costs.map(({ index }) => index));
+  return expected.showings.flatMap(({ frames }) =>
+    frames.filter(({ index }) => !measured.has(index))
+  );
 }
 
 /** A picture that stays for more frames than in the reference counts as often as it does there. */

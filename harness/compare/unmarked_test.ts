@@ -220,6 +220,22 @@ Deno.test("a p95 budget is checked though frames are missing", async () => {
   ]);
 });
 
+Deno.test("a frame that the stop cut short breaks neither a p95 nor the pace", async () => {
+  const turns = Array.from({ length: 18 }, (_, n) => BUSY + dot(n, 20, BLUE) + wait(9)).join("");
+  const log = (last) => screens([RED]) + turns + last;
+  const options = { isStoppedByTime: true, budgets: { frame: { p95: 50e6 } } };
+  const stopped = (before, last) =>
+    kindsOf(
+      log(dot(1, 1, WHITE)),
+      log(last + dot(5, 5, WHITE)).replace(dot(3, 20, BLUE), before),
+      options,
+    );
+  const [same, twice] = [1, 2].map((times) => dot(3, 20, BLUE).repeat(times));
+  assert.deepEqual(await stopped(twice, dot(2, 2, WHITE) + dot(1, 1, WHITE) + wait(9)), []);
+  assert.deepEqual(await stopped(same, wait(5) + dot(1, 1, WHITE) + wait(9)), []);
+  assert.deepEqual(await stopped(same, wait(20) + dot(1, 1, WHITE) + wait(9)), ["slower"]);
+});
+
 Deno.test("a faster run may go on past a drawing that changed nothing when the golden stopped", async () => {
   const log = (clock, rest) =>
     `${screens([RED])}${fill(0, 10, 320, 470, BLACK)}${rest}`.replace("8MHz", clock);

@@ -7,24 +7,29 @@ import { type StayReader, TIME_STEP_NS, UNTIMED } from "./stay_reader.ts";
 /** A blink is new if it has become this many times as long. */
 const MIN_GROWTH = 4;
 
-/** For each pixel, its longest stay away from the colour with which a stretch began. */
+/** For each pixel, its longest time away from the colour with which a stretch began. */
 export class Blinks {
   readonly #firstColours: Int32Array;
   readonly #longestNs: Float32Array;
+  /** A return takes off only as long as it lasts, since a sprite may itself be erased in each turn. */
+  readonly #awayNs: Float32Array;
   readonly #stays: Float64Array;
 
   constructor(private readonly reader: StayReader) {
     this.#firstColours = new Int32Array(reader.pixelCount);
     this.#longestNs = new Float32Array(reader.pixelCount).fill(UNTIMED);
+    this.#awayNs = new Float32Array(reader.pixelCount);
     this.#stays = new Float64Array(reader.pixelCount);
   }
 
   note(pixel: number, colour: number, stayedNs: number): void {
     if (this.#longestNs[pixel] === UNTIMED) {
       this.#firstColours[pixel] = colour;
-      this.#longestNs[pixel] = 0;
-    } else if (stayedNs > this.#longestNs[pixel] && colour !== this.#firstColours[pixel]) {
-      this.#longestNs[pixel] = stayedNs;
+      this.#longestNs[pixel] = this.#awayNs[pixel] = 0;
+    } else if (colour === this.#firstColours[pixel]) {
+      this.#awayNs[pixel] = Math.max(0, this.#awayNs[pixel] - stayedNs);
+    } else if (stayedNs > 0 && (this.#awayNs[pixel] += stayedNs) > this.#longestNs[pixel]) {
+      this.#longestNs[pixel] = this.#awayNs[pixel];
       this.#stays[pixel] = this.reader.stays;
     }
   }

@@ -74,7 +74,9 @@ async function strayProblem(
     `At ${formatMoment(stay.startNs)} ${isFlash ? "the run" : "the golden"} shows ${
       formatColour(stay.colour)
     } at ${x},${y}, for ${formatDuration(stay.lastedNs)}.`,
-    ...kind !== "covered" && stay.lastedNs < REFRESH_NS ? [IN_GLIMPSES] : [],
+    ...(kind === "flash" || kind === "lost-colour") && stay.lastedNs < REFRESH_NS
+      ? [IN_GLIMPSES]
+      : [],
     ...write ? [`It was drawn by ${formatWrite(write)}.`] : [],
     ...later > 0 ? [`The like happens at ${plural(later, "later frame")} too.`] : [],
   ];

@@ -40,6 +40,13 @@ Deno.test("a loop passes however many laps further or less far it comes, in any 
   }
 });
 
+Deno.test("a sprite need not be erased where it is drawn again", async () => {
+  const sliding = (erased) => (n) =>
+    fill(n % 300, 0, erased, 4, BLACK) + fill(n % 300 + 1, 0, 12, 4, RED);
+  const [golden, run] = [12, 1].map((erased) => loop({ ...PARTS, ball: sliding(erased) }, 299));
+  assert.deepEqual((await compare(golden, run, { isStoppedByTime: true })).problems, []);
+});
+
 Deno.test("a loop is timed all along, and a gain hides no stall", async () => {
   const stalling = { ...PARTS, sums: between(400, 401, () => wait(400), () => "") };
   const [{ kind, message }] = await problemsWith(stalling);

@@ -98,12 +98,18 @@ function lapsesOf(
   intervals: readonly Interval[],
 ): { lapses: Lapse[]; wasNs: number; isNs: number } {
   const all = { lapses: [] as Lapse[], wasNs: 0, isNs: 0 };
-  let gainedNs = 0;
+  let [gainedNs, beforeNs] = [0, 0];
   for (const interval of intervals) {
     const [drawing, period] = [drawingOf(interval), pace.periodOf(interval.from, interval.to)];
-    if (!isEdge(interval.to.expected) && drawing.isNs > pace.allowedNs(drawing.wasNs)) {
+    // A frame that the stop cut short has the slack of a whole one, such as the one before.
+    const lentNs = interval.to.expected.doubt === "unfinished" && !isWaypoint(interval.to)
+      ? beforeNs
+      : 0;
+    const allowedNs = (wasNs: number): number => pace.allowedNs(wasNs + lentNs) - lentNs;
+    beforeNs = drawing.wasNs;
+    if (!isEdge(interval.to.expected) && drawing.isNs > allowedNs(drawing.wasNs)) {
       all.lapses.push({ ...drawing, part: "drawing", interval });
-    } else if (period.isNs - gainedNs > pace.allowedNs(period.wasNs)) {
+    } else if (period.isNs - gainedNs > allowedNs(period.wasNs)) {
       all.lapses.push({ ...period, part: "period", interval });
     } else if (isWaypoint(interval.to) && period.wasNs > 0) {
       // Faster turns around it make up for no stall.
