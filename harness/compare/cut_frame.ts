@@ -59,12 +59,15 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   };
   const { expected: { ended: first }, actualAt: actualFirst } = matches.at(1) ?? matches[0];
 
+  const isOutOfStep = matches.some((one) => isWaypoint(one) && !one.isInStep);
+  if (isOutOfStep && expected.end.timeNs - match.expected.ended.timeNs < REFRESH_NS) return passed;
+
   const lostNs = expected.hasMarks ? Infinity : isInLoop ? REFRESH_NS : NOTICED_NS;
   const found = await lookForPart([expected, mine], [actual, [from, to]], lostNs);
   if (found["lost-colour"].pixels.size > 0) {
     // A run that draws otherwise before may spare an erase that the golden was about to cover.
     const maySpare = found.lacksOnlyFresh &&
-      (isWaypoint(match) ? !match.isInStep : from - actualFirst.bytes !== mine[0] - first.bytes);
+      (isOutOfStep || from - actualFirst.bytes !== mine[0] - first.bytes);
     const { wasNs, isNs } = pace.since(match, expected.end.timeNs, actual.end.resumedNs);
     // In another order, what is missing may be yet to come. A longer run will tell.
     const isStillDrawing = actual.frames.at(-1)?.endedBy === "end" && ample.length === 0 &&
@@ -84,10 +87,10 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
     if (problem) return { problem };
   }
   // Something added looks like something drawn sooner. Only the frames before can tell them apart.
+  if (isOutOfStep && !hasManyTurns) return passed;
   const { offset = Infinity } =
     await firstChangedByte([expected, first.bytes], [actual, actualFirst.bytes]) ?? {};
-  const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0) ||
-    (!hasManyTurns && matches.some((one) => isWaypoint(one) && !one.isInStep));
+  const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0);
   return wasReordered || offset >= mine[1] ? passed : changed(UNDECIDED);
 }
 

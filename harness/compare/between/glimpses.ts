@@ -6,7 +6,7 @@ import type { StayReader } from "./stay_reader.ts";
 import { Strays } from "./strays.ts";
 
 /** The colours that each pixel has had. It may claim one that it has not, and denies none. */
-export class Palette {
+export class PixelPalettes {
   readonly #bits: Int32Array;
 
   constructor(pixelCount: number) {

@@ -5,7 +5,7 @@ import { aloneTimesCpu, type Run } from "../run.ts";
 import { NOTICED_NS, REFRESH_NS } from "../visibility.ts";
 import { Blinks } from "./blinks.ts";
 import { ColourHistory } from "./colour_history.ts";
-import { Glimpses, Palette } from "./glimpses.ts";
+import { Glimpses, PixelPalettes } from "./glimpses.ts";
 import { StayReader } from "./stay_reader.ts";
 import { Strays } from "./strays.ts";
 import { UsualColours } from "./usual_colours.ts";
@@ -34,7 +34,7 @@ export interface Stretch {
   /** The reference's stretch is only a part of the run's, and its last colours are owed too. */
   readonly isPart?: boolean;
   /** The whole run's. With it, brief colours that the run never draws there are missed too. */
-  readonly palette?: Palette;
+  readonly palette?: PixelPalettes;
   /** The last is at its end. Without them, the sides are held together only there. */
   readonly checkpoints?: readonly Checkpoint[];
 }
@@ -52,7 +52,7 @@ export class StretchComparer implements AsyncDisposable {
   readonly #actual: StayReader;
   readonly #history: ColourHistory;
   /** Of the reference's stretch. */
-  readonly #palette: Palette;
+  readonly #palette: PixelPalettes;
   /** Absent where a chip's arithmetic would make the blinks of a PC build longer. */
   readonly #blinks: readonly [expected: Blinks, actual: Blinks] | undefined;
 
@@ -60,7 +60,7 @@ export class StretchComparer implements AsyncDisposable {
     this.#expected = new StayReader(expected);
     this.#actual = new StayReader(actual);
     this.#history = new ColourHistory(this.#expected.pixelCount);
-    this.#palette = new Palette(this.#expected.pixelCount);
+    this.#palette = new PixelPalettes(this.#expected.pixelCount);
     this.#blinks = aloneTimesCpu(actual, expected)
       ? undefined
       : [new Blinks(this.#expected), new Blinks(this.#actual)];

@@ -30,7 +30,7 @@ export async function eachMeeting(
   met: (meeting: Meeting) => void,
 ): Promise<number | undefined> {
   await using turns = new TurnCounter(mine.run);
-  const [myPlaces, theirPlaces] = [new Map<number, number>(), new Map<number, number>()];
+  let [myPlaces, theirPlaces] = [new Map<number, number>(), new Map<number, number>()];
   let [departures, lastSum] = [0, NaN];
   /** The reference's first picture since it last showed a common one, and its latest. */
   let [apart, latest]: (Picture | undefined)[] = [];
@@ -56,7 +56,8 @@ export async function eachMeeting(
     if (ahead > 0) {
       const partedBytes = await partedBy(expected);
       if (partedBytes) return partedBytes;
-      for (const places of [myPlaces, theirPlaces]) places.clear();
+      // An old map that is cleared keeps each of its later tables from being collected young.
+      [myPlaces, theirPlaces] = [new Map(), new Map()];
     }
     if (ahead > 0 || Math.abs(stayedNs(actual) - stayedNs(expected)) >= TIME_STEP_NS) departures++;
     met({ expected, actual, departures });

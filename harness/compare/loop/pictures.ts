@@ -3,10 +3,13 @@
 import type { Batch } from "../../bus/batch.ts";
 import { Decoder } from "../../frames/decoder.ts";
 import { termOf } from "../align/picture_sum.ts";
-import { Palette } from "../between/glimpses.ts";
+import { PixelPalettes } from "../between/glimpses.ts";
 import { Meter, type Reading } from "../meter.ts";
 import { onEachChange, onKeptBits } from "../player.ts";
 import type { Run } from "../run.ts";
+
+/** A picture in the queue is its sum and two readings. As objects, they would fill the heap. */
+const [SUM, FIRST_SEEN, LAST_SEEN, WIDTH] = [0, 1, 5, 9];
 
 export interface Picture {
   /** It has 52 bits, since among so many pictures 32 would be equal by chance. */
@@ -16,18 +19,22 @@ export interface Picture {
 }
 
 async function* batchesOf({ playback }: Run): AsyncGenerator<Batch, void> {
-  yield* playback.batches(true);
+  for await (const batch of playback.batches(true)) {
+    // Only a reset changes the picture, and any other event could end a frame, which costs a hash.
+    yield { ...batch, events: batch.events.filter(({ kind }) => kind === "reset") };
+  }
 }
 
 /** Declare it with `await using`. */
 export class Pictures implements AsyncDisposable {
   /** Of all that it has played. */
-  readonly palette: Palette;
+  readonly palette: PixelPalettes;
   readonly #batches: AsyncGenerator<Batch, void>;
   readonly #decoder: Decoder;
   readonly #meter = new Meter();
-  readonly #queue: Picture[] = [];
-  #passed = 0;
+  #queue = new Float64Array(WIDTH << 12);
+  #start = 0;
+  #end = 0;
   #shown: Omit<Picture, "lastSeen"> | undefined;
 
   /** It leaves out the pictures within `fromBytes`. */
@@ -35,7 +42,7 @@ export class Pictures implements AsyncDisposable {
     this.#batches = batchesOf(run);
     this.#decoder = new Decoder({ ...run.playback.setup, frames: { holdNs: Infinity } });
     const { glass, panel: { registers } } = this.#decoder;
-    const palette = this.palette = new Palette(glass.pixels.length);
+    const palette = this.palette = new PixelPalettes(glass.pixels.length);
     const sums = new Int32Array(2);
     glass.listener = onKeptBits((pixel, before, after) => {
       sums[0] += termOf(pixel, after) - termOf(pixel, before);
@@ -55,14 +62,20 @@ export class Pictures implements AsyncDisposable {
 
   /** The picture so many places ahead, if it has been read. */
   at(ahead: number): Picture | undefined {
-    return this.#queue[this.#passed + ahead];
+    const at = this.#start + WIDTH * ahead;
+    if (at >= this.#end) return undefined;
+    return {
+      sum: this.#queue[at + SUM],
+      firstSeen: this.#readingAt(at + FIRST_SEEN),
+      lastSeen: this.#readingAt(at + LAST_SEEN),
+    };
   }
 
   /** Reads on to it. There is none past the run's end. */
   async read(ahead: number): Promise<Picture | undefined> {
-    this.#queue.splice(0, this.#passed);
-    this.#passed = 0;
-    while (ahead >= this.#queue.length) {
+    this.#queue.copyWithin(0, this.#start, this.#end);
+    [this.#start, this.#end] = [0, this.#end - this.#start];
+    while (WIDTH * ahead >= this.#end) {
       const { done, value: batch } = await this.#batches.next();
       if (done) {
         this.#meter.resume(this.run.end.resumedNs);
@@ -75,7 +88,7 @@ export class Pictures implements AsyncDisposable {
   }
 
   pass(count: number): void {
-    this.#passed += count;
+    this.#start += WIDTH * count;
   }
 
   async [Symbol.asyncDispose](): Promise<void> {
@@ -84,7 +97,32 @@ export class Pictures implements AsyncDisposable {
 
   #leave(lastSeen: Reading): void {
     const shown = this.#shown;
-    if (shown) this.#queue.push({ sum: shown.sum, firstSeen: shown.firstSeen, lastSeen });
+    if (!shown) return;
+    if (this.#end === this.#queue.length) {
+      this.#queue = new Float64Array(this.#queue.buffer.transfer(2 * this.#queue.byteLength));
+    }
+    this.#queue[this.#end + SUM] = shown.sum;
+    this.#store(this.#end + FIRST_SEEN, shown.firstSeen);
+    this.#store(this.#end + LAST_SEEN, lastSeen);
+    this.#end += WIDTH;
     this.#shown = undefined;
+  }
+
+  #store(at: number, { bytes, timeNs, workNs, resumedNs }: Reading): void {
+    const queue = this.#queue;
+    queue[at] = bytes;
+    queue[at + 1] = timeNs;
+    queue[at + 2] = workNs;
+    queue[at + 3] = resumedNs;
+  }
+
+  #readingAt(at: number): Reading {
+    const queue = this.#queue;
+    return {
+      bytes: queue[at],
+      timeNs: queue[at + 1],
+      workNs: queue[at + 2],
+      resumedNs: queue[at + 3],
+    };
   }
 }

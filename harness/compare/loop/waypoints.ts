@@ -4,7 +4,7 @@ import { NS_PER_MS } from "../../basics/units.ts";
 import type { Alignment } from "../align/alignment.ts";
 import type { Match } from "../align/rows.ts";
 import { isFrame, isLoop, passing, type Showing } from "../align/showings.ts";
-import type { Palette } from "../between/glimpses.ts";
+import type { PixelPalettes } from "../between/glimpses.ts";
 import type { Run } from "../run.ts";
 import { eachMeeting, type Meeting, stayedNs } from "./meetings.ts";
 import { Pictures } from "./pictures.ts";
@@ -33,7 +33,7 @@ export interface Waypoint extends Match, Gaps {
   /** If the runs go on from here to differ, the reference's count of bytes by which they do. */
   readonly partedBytes?: number;
   /** Of the run. */
-  readonly palette: Palette;
+  readonly palette: PixelPalettes;
 }
 
 export function isWaypoint(match: Match): match is Waypoint {
@@ -104,7 +104,7 @@ async function waypointsOf(
     const room = Math.min(bytesAt(nth) - bytesAt(nth - 1), bytesAt(nth + 1) - bytesAt(nth)) / 2;
     const isSure = isInStep(nth + 1) || (legs.length === 1 && turnBytes > room);
     return {
-      expected: lastSeen === expected.end
+      expected: lastSeen.bytes === expected.end.bytes
         ? loop
         : { ...passing(loop.hash, firstSeen), frames: loop.frames },
       actual: passing(loop.hash, shown.firstSeen, shown.lastSeen),
