@@ -4,7 +4,7 @@
 // address, and `end` for the cycle at which `left` is 0.
 
 import type { PowerOn } from "../chip.ts";
-import { type Flow, type Instruction, taking } from "../translation/region.ts";
+import { type Flow, type Instruction, leaving, taking } from "../translation/region.ts";
 import type { Machine } from "../translation/translator.ts";
 import { FLAGS, LOAD_FLAGS, operationOf, STORE_FLAGS, VARIABLES } from "./arithmetic.ts";
 import { type AvrCpu, RAMPZ, SREG } from "./cpu.ts";
@@ -53,6 +53,7 @@ function reaching(cycles: number, text: string, next: number): Instruction {
 }
 
 export class AvrMachine implements Machine {
+  readonly tracksCalls: boolean;
   readonly #flash: Uint16Array;
   readonly #ramStart: number;
   readonly #ramEnd: number;
@@ -60,6 +61,7 @@ export class AvrMachine implements Machine {
 
   /** The text uses `cpu` by name. */
   constructor(readonly cpu: AvrCpu, private readonly setup: PowerOn) {
+    this.tracksCalls = setup.tracksCalls;
     this.#flash = cpu.progMem;
     this.#ramStart = cpu.part.ramStart;
     this.#ramEnd = cpu.data.length;
@@ -145,12 +147,19 @@ export class AvrMachine implements Machine {
       );
     }
     const isStore = (opcode & 0x200) !== 0;
+    const fixed = (opcode & 0xfc0f) === 0x9000 ? this.#flash[flow.place + 1] : -1;
+    if (fixed >= this.#ramStart && fixed < this.#ramEnd) {
+      const move = isStore
+        ? `d[${fixed}] = ${register}; unset[${fixed}] = 0;`
+        : `if (unset[${fixed}] !== 0) ${flow.decline} ${register} = d[${fixed}];`;
+      return taking(2, move, next);
+    }
     let [address, step] = ["", ""];
     if ((opcode & 0xd000) === 0x8000) {
       address = `${pair(opcode & 8 ? Y : Z)} + ${
         opcode >> 8 & 0x20 | opcode >> 7 & 0x18 | opcode & 7
       }`;
-    } else if ((opcode & 0xfc0f) === 0x9000) address = `${this.#flash[flow.place + 1]}`;
+    } else if (fixed >= 0) address = `${fixed}`;
     else if (opcode >> 10 === 0x24 && POINTERS[opcode & 15]) {
       const [pointer, by] = POINTERS[opcode & 15];
       // The result is undefined where the data's register is the pointer's.
@@ -203,15 +212,14 @@ export class AvrMachine implements Machine {
     const target = targetOf(flash, flow.place);
     if (opcode === IJMP) return this.#leaveFor(pair(Z), 2, "", flow);
     if (opcode === RET || callLength(opcode) > 0 || opcode >> 12 === 0xd) {
-      return this.setup.tracksCalls ? undefined : this.#callOrReturn(opcode, next, target, flow);
+      return this.#callOrReturn(opcode, next, target, flow);
     }
     if (target < 0 || target >= flash.length) return undefined;
     if (isBranch(opcode)) {
       return branchIf(`${FLAGS[opcode & 7]} ${opcode & 0x400 ? "===" : "!=="} 0`, target, 2);
     }
     if (!isJump(opcode)) return undefined;
-    const cycles = 1 + wordsIn(opcode);
-    return { text: `left -= ${cycles}; ${flow.jump(target)}`, mostCycles: cycles };
+    return leaving("", 1 + wordsIn(opcode), flow.jump(target));
   }
 
   #callOrReturn(opcode: number, next: number, target: number, flow: Flow): Instruction {
@@ -220,7 +228,7 @@ export class AvrMachine implements Machine {
     if (opcode === RET) {
       const address = bytes.map((byte) => `d[p - ${byte}] << ${8 * byte}`).join(" | ");
       const exit = this.#leaveFor(address, size + 2, setPair(SP, "p"), flow);
-      return { ...exit, text: this.#stackTop(size, flow) + exit.text };
+      return { ...exit, text: flow.declineIfTracked + this.#stackTop(size, flow) + exit.text };
     }
     flow.label(next);
     const pushes = bytes.map((byte) => `d[p - ${byte}] = ${next >> 8 * byte & 255};`).join(" ");
@@ -231,14 +239,11 @@ export class AvrMachine implements Machine {
       `${pushes} ${setPair(SP, `p - ${size}`)}`,
       flow,
     );
-    return { ...exit, text: this.#stackTop(0, flow) + exit.text };
+    return { ...exit, text: flow.declineIfTracked + this.#stackTop(0, flow) + exit.text };
   }
 
   #leaveFor(target: string, cycles: number, effects: string, flow: Flow): Instruction {
-    return {
-      text: `a = ${target}; if (a < 0 || a >= ${this.#flash.length}) ${flow.decline} ` +
-        `${effects} left -= ${cycles}; ${flow.leave("a")}`,
-      mostCycles: cycles,
-    };
+    const check = `a = ${target}; if (a < 0 || a >= ${this.#flash.length}) ${flow.decline}`;
+    return leaving(`${check} ${effects}`, cycles, flow.leave("a"));
   }
 }

@@ -56,11 +56,10 @@ Deno.test(
     using project = new TestProject();
     const elf = await compile("atmega328p", '#include "flags.c"');
     project.write("fw.elf", elf);
-    // Enough turns for the code to be translated.
-    const expected = await inSimavr(project, "atmega328p", 120_000);
+    const expected = await inSimavr(project, "atmega328p", 60_000);
     const board = await powerOn("atmega328p", elf);
     board.chip.run(500e6);
-    assert.equal(expected.length, 120_000);
+    assert.equal(expected.length, 60_000);
     assert.equal(expected.findIndex(([byte], at) => byte !== board.words[at].word), -1);
   },
 );

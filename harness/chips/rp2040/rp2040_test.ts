@@ -224,12 +224,12 @@ test("busy code in flash runs anew once the ROM has rewritten it", async () => {
     `__attribute__((naked, noipa)) int three(void) { asm(".syntax unified\\n movs r0, #3\\n bx lr"); }
     __attribute__((noipa)) int sum(void) {
       int total = 0;
-      for (int n = 0; n < 9000; n++) total += three();
+      for (int n = 0; n < 20000; n++) total += three();
       return total;
     }`,
     10,
   );
-  assert.deepEqual([board.printed, board.troubles], ["27000 9000 ", []]);
+  assert.deepEqual([board.printed, board.troubles], ["60000 20000 ", []]);
 });
 
 const TROUBLES = [

@@ -2,7 +2,7 @@
 
 import type { PowerOn } from "../chip.ts";
 import { signed } from "../bits.ts";
-import { type Flow, type Instruction, taking } from "../translation/region.ts";
+import { type Flow, type Instruction, leaving, taking } from "../translation/region.ts";
 import type { Machine } from "../translation/translator.ts";
 import type { AlarmClock } from "./alarm_clock.ts";
 import { type Bus, FLASH_START } from "./bus.ts";
@@ -25,8 +25,8 @@ export class ThumbMachine implements Machine {
   readonly flash8: Uint8Array;
   readonly flash16: Uint16Array;
   readonly flash32: Int32Array;
+  readonly tracksCalls: boolean;
   readonly #watchedAddress: number;
-  readonly #tracksCalls: boolean;
 
   constructor(bus: Bus, readonly core: Bus["core"], { watchedAddress = -1, tracksCalls }: PowerOn) {
     const viewsOf = (bytes: Uint8Array) =>
@@ -37,7 +37,7 @@ export class ThumbMachine implements Machine {
     [this.unset8, this.unset16, this.unset32] = viewsOf(bus.unset.bits);
     [this.flash8, this.flash16, this.flash32] = viewsOf(bus.flash);
     this.#watchedAddress = watchedAddress & ~1;
-    this.#tracksCalls = tracksCalls;
+    this.tracksCalls = tracksCalls;
   }
 
   get place(): number {
@@ -76,9 +76,6 @@ export class ThumbMachine implements Machine {
     const { place } = flow;
     const next = place + 1;
     const plain = (text: string, cycles: number): Instruction => taking(cycles, text, next);
-    const leaving = (text: string, cycles: number, exit: string): Instruction => (
-      { text: `${text} left -= ${cycles}; ${exit}`, mostCycles: cycles }
-    );
     const arithmetic = arithmeticText(opcode, addressOf(place));
     if (arithmetic !== undefined) return plain(arithmetic, 1);
     if (opcode >> 11 === 0x09) {
@@ -99,9 +96,15 @@ export class ThumbMachine implements Machine {
     }
     const multiple = multipleText(opcode, flow);
     if (multiple && opcode >> 8 !== 0xbd) return plain(multiple.text, multiple.cycles);
-    // The rest are calls and returns, which the tracker must see.
-    if (this.#tracksCalls) return undefined;
-    if (multiple) return leaving(multiple.text, multiple.cycles, flow.leave(placeAt("b")));
+    const call = this.#callOrReturn(opcode, flow);
+    return call && { ...call, text: flow.declineIfTracked + call.text };
+  }
+
+  #callOrReturn(opcode: number, flow: Flow): Instruction | undefined {
+    const { place } = flow;
+    const next = place + 1;
+    const pop = multipleText(opcode, flow);
+    if (pop) return leaving(pop.text, pop.cycles, flow.leave(placeAt("b")));
     const source = opcode >> 3 & 15;
     const isCall = (opcode & 0x80) !== 0;
     if ((opcode & 0xff07) === 0x4700 && source < (isCall ? LR : PC)) {

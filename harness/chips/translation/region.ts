@@ -18,6 +18,11 @@ export class Flow {
     return declineAt(this.place);
   }
 
+  /** Comes first in a call or a return, which a core that tracks them must see. */
+  get declineIfTracked(): string {
+    return `if (machine.tracksCalls) ${this.decline}`;
+  }
+
   label(place: number): number {
     return this.labels.getOrInsert(place, this.labels.size);
   }
@@ -45,6 +50,11 @@ export interface Instruction {
 /** An instruction that does not branch. */
 export function taking(cycles: number, text: string, next: number): Instruction {
   return { text: `${text} left -= ${cycles};`, mostCycles: cycles, next };
+}
+
+/** One that ends in `exit`, a statement from its `Flow`. */
+export function leaving(text: string, cycles: number, exit: string): Instruction {
+  return { text: `${text} left -= ${cycles}; ${exit}`, mostCycles: cycles };
 }
 
 export interface InstructionSet {

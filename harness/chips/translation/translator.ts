@@ -5,7 +5,7 @@ import type { FirmwareImage } from "../firmware_image.ts";
 import { type InstructionSet, writeRegion } from "./region.ts";
 
 /** Code that has run less often would not repay its translation. */
-const BUSY_RUNS = 1000;
+const BUSY_RUNS = 4000;
 /** A place in a region that cannot be entered there. */
 const INSIDE = BUSY_RUNS + 1;
 const FIRST_ENTRY = INSIDE + 1;
@@ -13,6 +13,8 @@ const FIRST_ENTRY = INSIDE + 1;
 export interface Machine extends InstructionSet {
   /** Of the next instruction. It may lie outside the code. */
   readonly place: number;
+  /** The text asks as it runs, so that runs with and without call stacks share their functions. */
+  readonly tracksCalls: boolean;
 }
 
 type RegionFunction = (machine: Machine, label: number) => boolean;
