@@ -1,14 +1,13 @@
 // Judges a last frame that the reference's stop cut in half, where the run never shows that picture.
 
-import { formatMoment } from "../basics/units.ts";
 import type { Alignment } from "./align/alignment.ts";
-import type { Match, Row } from "./align/rows.ts";
-import { isLoop, type Showing } from "./align/showings.ts";
+import type { Row } from "./align/rows.ts";
+import { isLoop } from "./align/showings.ts";
 import { isPartOf, lookForPart } from "./between/between_frames.ts";
 import type { ByteRange } from "./between/stretch_comparer.ts";
 import { firstChangedByte } from "./changed_bytes.ts";
 import { type EarlyEnd, isFinished, judgeEarlyEnd } from "./early_end.ts";
-import { isWaypoint } from "./loop/waypoints.ts";
+import { isWaypoint, partedRow } from "./loop/waypoints.ts";
 import { nameFrame } from "./outcome.ts";
 import { isMeasured } from "./run.ts";
 import { lagProblem } from "./timing/lapses.ts";
@@ -32,7 +31,9 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   const { expected: { run: expected }, actual: { run: actual }, matches, rest } = alignment;
   const match = matches.at(-1)!;
   const [cut] = rest.expected;
-  if (isWaypoint(match) && match.partedBytes) return partedAt(cut, match, match.partedBytes);
+  if (isWaypoint(match) && match.partedBytes) {
+    return { rows: [partedRow(cut, match, match.partedBytes)] };
+  }
   const mine: ByteRange = [match.expected.ended.bytes, expected.end.bytes];
   const [from, bytes] = [match.actualAt.bytes, mine[1] - mine[0]];
   const ample = rest.actual.filter((one) => isFinished(one) && one.ended.bytes - from >= bytes);
@@ -52,7 +53,7 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   const changed = (reason?: string): CutFrame => {
     // Where a loop first went wrong says more than its last picture.
     if (hasManyTurns && isWaypoint(match)) {
-      return partedAt(cut, match, mine[0] + 2 * match.turnBytes);
+      return { rows: [partedRow(cut, match, mine[0] + 2 * match.turnBytes)] };
     }
     const actualBytes = Math.min(from + bytes, to);
     return { rows: [{ status: "changed", expected: cut, actualBytes, match, reason }] };
@@ -92,14 +93,4 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
     await firstChangedByte([expected, first.bytes], [actual, actualFirst.bytes]) ?? {};
   const wasReordered = offset < mine[0] + (hasManyTurns ? bytes / 2 : 0);
   return wasReordered || offset >= mine[1] ? passed : changed(UNDECIDED);
-}
-
-/** The loop's frame as changed, with the picture that the reference has after so many `bytes`. */
-function partedAt(loop: Showing, match: Match, bytes: number): CutFrame {
-  const expected = { ...loop, ended: { ...loop.ended, bytes } };
-  const actualBytes = match.actualAt.bytes + bytes - match.expected.ended.bytes;
-  const reason = `In this loop, the pictures differ from ${
-    formatMoment(match.actualAt.timeNs)
-  } on.`;
-  return { rows: [{ status: "changed", expected, actualBytes, match, reason }] };
 }

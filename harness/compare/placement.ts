@@ -8,7 +8,7 @@ import { likelyStarts, seededAfter } from "./align/locate.ts";
 import { comparesLabels, edgeAt, type Showing, showingsOf } from "./align/showings.ts";
 import { isPartOf } from "./between/between_frames.ts";
 import type { Stops } from "./ending.ts";
-import { throughLoop } from "./loop/waypoints.ts";
+import { throughLoop } from "./loop/last_loop.ts";
 import { playRun, type Run } from "./run.ts";
 import { isSelected } from "./selection.ts";
 

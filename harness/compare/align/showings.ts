@@ -11,6 +11,9 @@ const MAX_INCIDENTAL_PAUSE_NS = 5 * NS_PER_MS;
 /** The pairing gives up any number of doubtful frames before it gives up one other. */
 const DOUBTFUL_WEIGHT = 1 / 1024;
 
+/** Drawing that goes on for this long with no frame's end may be a loop. */
+export const MIN_LOOP_NS = NS_PER_S;
+
 /** Why a frame may be absent from a run that shows the same. */
 export type Doubt = "empty" | "incidental" | "unfinished";
 
@@ -47,7 +50,7 @@ export function isEdge({ hash }: Showing): boolean {
 export function isLoop({ readings, start }: Run, { doubt, ended, frames }: Showing): boolean {
   if (doubt !== "unfinished") return false;
   const began = readings.get(frames[0].index - 1) ?? start;
-  return ended.bytes > 2 * began.bytes || ended.timeNs - began.resumedNs >= NS_PER_S;
+  return ended.bytes > 2 * began.bytes || ended.timeNs - began.resumedNs >= MIN_LOOP_NS;
 }
 
 export function shownNs({ firstSeen, lastSeen }: Showing): number {

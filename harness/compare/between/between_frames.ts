@@ -1,7 +1,10 @@
 // Checks what the screen shows between two frames, whatever the order of the drawing.
 
 import type { Interval } from "../align/intervals.ts";
-import { isWaypoint, type Waypoint } from "../loop/waypoints.ts";
+import type { Match, Row } from "../align/rows.ts";
+import { MIN_LOOP_NS } from "../align/showings.ts";
+import { TurnCounter } from "../loop/turn_counter.ts";
+import { isWaypoint, LoopFollower, partedRow, type Waypoint } from "../loop/waypoints.ts";
 import type { Reading } from "../meter.ts";
 import type { Run } from "../run.ts";
 import { NOTICED_NS, REFRESH_NS } from "../visibility.ts";
@@ -25,12 +28,18 @@ export interface StrayColours {
   later: number;
 }
 
+export interface BetweenFrames {
+  readonly strays: readonly StrayColours[];
+  /** The frames that end a loop in which the pictures differed. */
+  readonly parted: readonly Row[];
+}
+
 /** The first strays of each kind. An interval is played only if it is long enough to have any. */
 export async function lookBetweenFrames(
   expected: Run,
   actual: Run,
   intervals: readonly Interval[],
-): Promise<StrayColours[]> {
+): Promise<BetweenFrames> {
   const drawsNs = (from: Reading, to: Reading): number => to.timeNs - from.resumedNs;
   // A mark says what is meant to be seen. Without one, so does the time for which a colour stays.
   const lostNsOf = ({ to, hasDoubts }: Interval): number => {
@@ -42,19 +51,38 @@ export async function lookBetweenFrames(
     drawsNs(interval.from.expected.ended, interval.to.expected.ended) >= lostNsOf(interval)
   );
   const same = await withSameTraffic(expected, actual, suspects);
-  if (same.size === suspects.length) return [];
+  if (same.size === suspects.length) return { strays: [], parted: [] };
   await using comparer = new StretchComparer(expected, actual);
+  await using turns = new TurnCounter(expected);
+  await using loops = new AsyncDisposableStack();
+  let follower: LoopFollower | undefined;
+  const parted: Row[] = [];
   const found = new Map<StrayColours["kind"], StrayColours>();
   for (const legs of joinLegs(suspects.filter((one) => !same.has(one)))) {
     const [{ from }, { to, hasDoubts }] = [legs[0], legs.at(-1)!];
     const interval = { from, to, hasDoubts };
-    const stretch: Stretch = {
+    let stretch: Stretch = {
       expected: [from.expected.ended.bytes, to.expected.ended.bytes],
       actual: [from.actualAt.bytes, to.actualAt.bytes],
       lostNs: lostNsOf(interval),
-      ...isWaypoint(to) &&
-        { palette: to.palette, checkpoints: legs.map((leg) => checkpointAt(leg.to as Waypoint)) },
     };
+    const mayLoop = !isWaypoint(to) && stretch.lostNs < Infinity && to.expected.frames.length > 0 &&
+      drawsNs(from.expected.left, to.expected.ended) >= MIN_LOOP_NS;
+    if (isWaypoint(to)) {
+      const checkpoints = legs.map((leg) => checkpointAt(leg.to as Waypoint));
+      stretch = { ...stretch, palette: to.palette, checkpoints };
+    } else if (mayLoop && await turns.manyBy(...stretch.expected)) {
+      // A loop that ends by itself was aligned and timed as one frame.
+      follower ??= loops.use(new LoopFollower(expected, actual));
+      const waypoints = await follower.waypoints(from, to.expected, to.actualAt.bytes);
+      const last = waypoints.pop();
+      if (last?.partedBytes) {
+        parted.push(partedRow(to.expected, last, last.partedBytes));
+        continue;
+      }
+      const checkpoints = [...waypoints, { ...to, marginBytes: 0 }].map(checkpointAt);
+      stretch = { ...stretch, palette: last?.palette, checkpoints };
+    }
     const all = await comparer.compare(stretch);
     for (const kinds of [["flash", "blink"], ["lost-colour", "covered"]] as const) {
       const kind = kinds.find((one) => all[one].pixels.size > 0);
@@ -62,7 +90,7 @@ export async function lookBetweenFrames(
       found.getOrInsert(kind, { kind, interval, stretch, strays: all[kind], later: -1 }).later++;
     }
   }
-  return [...found.values()];
+  return { strays: [...found.values()], parted };
 }
 
 /** A loop's legs are played as one stretch, since a colour may stray over a waypoint. */
@@ -77,7 +105,9 @@ function joinLegs(intervals: readonly Interval[]): Interval[][] {
   return groups;
 }
 
-function checkpointAt({ expected, actualAt, marginBytes }: Waypoint): Checkpoint {
+function checkpointAt(
+  { expected, actualAt, marginBytes }: Match & Pick<Waypoint, "marginBytes">,
+): Checkpoint {
   return { expected: expected.ended.bytes, actual: actualAt.bytes, marginBytes };
 }
 

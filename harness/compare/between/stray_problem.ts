@@ -6,6 +6,7 @@ import { formatColour } from "../../panel/colour.ts";
 import { Bounds, Turn } from "../../panel/image.ts";
 import type { Interval } from "../align/intervals.ts";
 import { evidenceOf, type Explained, formatExtent } from "../difference.ts";
+import { frameProblems } from "../frame_problems.ts";
 import { capitalise, nameFrame } from "../outcome.ts";
 import { isWaypoint } from "../loop/waypoints.ts";
 import type { Run } from "../run.ts";
@@ -35,8 +36,11 @@ export async function problemsBetweenFrames(
   const { expected, actual } = pace;
   // One list of frames means the very same traffic, in which nothing can have strayed.
   if (expected.frames === actual.frames) return [];
-  const strays = await lookBetweenFrames(expected, actual, intervals);
-  return Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray));
+  const { strays, parted } = await lookBetweenFrames(expected, actual, intervals);
+  return [
+    ...await frameProblems(expected, actual, parted),
+    ...await Array.fromAsync(strays, (stray) => strayProblem(expected, actual, stray)),
+  ];
 }
 
 async function strayProblem(

@@ -91,6 +91,21 @@ Deno.test("a loop's pictures must not differ for many turns, though each pixel h
   assert.match(details.join(), /first wrong pixel is 9,20.* the pictures differ from 1\.2\d+s on/);
 });
 
+Deno.test("loops that end by themselves are followed too", async () => {
+  const light = (lag) => (n) => dot(9, 20, (n - lag) % 400 < 200 ? BLACK : GREEN);
+  const usual = { ...PARTS, light: light(0) };
+  const rounds = (first, second) =>
+    [first, second].map((parts) => loop(parts, TURNS) + wait(500)).join("");
+  const kindsIn = async (...both) =>
+    (await compare(rounds(usual, usual), rounds(...both))).problems.map(({ kind }) => kind);
+  const under = () => fill(52, 52, 2, 2, WHITE) + fill(50, 50, 6, 6, BLUE);
+  const lamp = between(50, 550, under, PARTS.lamp);
+  assert.deepEqual(await kindsIn(reversed(usual), reversed(usual)), []);
+  assert.deepEqual(await kindsIn(reversed(usual), { ...usual, lamp }), ["lost-colour"]);
+  const late = between(0, 400, light(80), light(0));
+  assert.deepEqual(await kindsIn(reversed(usual), { ...usual, light: late }), ["picture"]);
+});
+
 Deno.test("what a loop leaves behind fails, though its bytes changed long before", async () => {
   const sums = between(300, 301, () => dot(9, 9, RED), PARTS.sums);
   const [{ kind }] = await problemsWith(reversed({ ...PARTS, sums }));

@@ -4,7 +4,7 @@
 import { TIME_STEP_NS } from "../between/stay_reader.ts";
 import { NOTICED_NS } from "../visibility.ts";
 import type { Picture, Pictures } from "./pictures.ts";
-import { TurnCounter } from "./turn_counter.ts";
+import type { TurnCounter } from "./turn_counter.ts";
 
 /** Runs that have nothing in common for this many pictures are followed no further. */
 const MAX_PICTURES_APART = 1 << 15;
@@ -27,9 +27,9 @@ export function stayedNs({ firstSeen, lastSeen }: Picture): number {
 export async function eachMeeting(
   mine: Pictures,
   theirs: Pictures,
+  turns: TurnCounter,
   met: (meeting: Meeting) => void,
 ): Promise<number | undefined> {
-  await using turns = new TurnCounter(mine.run);
   let [myPlaces, theirPlaces] = [new Map<number, number>(), new Map<number, number>()];
   let [departures, lastSum] = [0, NaN];
   /** The reference's first picture since it last showed a common one, and its latest. */

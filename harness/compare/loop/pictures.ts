@@ -35,10 +35,11 @@ export class Pictures implements AsyncDisposable {
   #queue = new Float64Array(WIDTH << 12);
   #start = 0;
   #end = 0;
+  #fromBytes = 0;
+  #toBytes = Infinity;
   #shown: Omit<Picture, "lastSeen"> | undefined;
 
-  /** It leaves out the pictures within `fromBytes`. */
-  constructor(readonly run: Run, fromBytes: number) {
+  constructor(private readonly run: Run) {
     this.#batches = batchesOf(run);
     this.#decoder = new Decoder({ ...run.playback.setup, frames: { holdNs: Infinity } });
     const { glass, panel: { registers } } = this.#decoder;
@@ -54,16 +55,25 @@ export class Pictures implements AsyncDisposable {
       const sum = sums[0] * 2 ** 20 + (sums[1] >>> 12);
       if (sum === lastSum) return;
       lastSum = sum;
-      if (registers.bytes <= fromBytes) return;
+      if (registers.bytes <= this.#fromBytes) return;
       this.#leave(this.#meter.read(registers.bytes - 1));
       this.#shown = { sum, firstSeen: this.#meter.read(registers.bytes) };
     });
   }
 
+  /** Leaves out the pictures that are drawn outside this stretch, which must be after the last. */
+  keepTo(fromBytes: number, toBytes: number): void {
+    [this.#fromBytes, this.#toBytes] = [fromBytes, toBytes];
+    while (this.#start < this.#end && this.#queue[this.#start + FIRST_SEEN] <= fromBytes) {
+      this.pass(1);
+    }
+    if (this.#shown && this.#shown.firstSeen.bytes <= fromBytes) this.#shown = undefined;
+  }
+
   /** The picture so many places ahead, if it has been read. */
   at(ahead: number): Picture | undefined {
     const at = this.#start + WIDTH * ahead;
-    if (at >= this.#end) return undefined;
+    if (at >= this.#end || this.#queue[at + FIRST_SEEN] > this.#toBytes) return undefined;
     return {
       sum: this.#queue[at + SUM],
       firstSeen: this.#readingAt(at + FIRST_SEEN),

@@ -1,13 +1,13 @@
 // A loop that never pauses ends no frames. Pictures that both runs pass through stand in for them.
 
-import { NS_PER_MS } from "../../basics/units.ts";
-import type { Alignment } from "../align/alignment.ts";
-import type { Match } from "../align/rows.ts";
-import { isFrame, isLoop, passing, type Showing } from "../align/showings.ts";
+import { formatMoment, NS_PER_MS } from "../../basics/units.ts";
+import type { Match, Row } from "../align/rows.ts";
+import { passing, type Showing } from "../align/showings.ts";
 import type { PixelPalettes } from "../between/glimpses.ts";
 import type { Run } from "../run.ts";
 import { eachMeeting, type Meeting, stayedNs } from "./meetings.ts";
 import { Pictures } from "./pictures.ts";
+import { TurnCounter } from "./turn_counter.ts";
 
 /** Over less than this, another drawing order could explain why a picture comes later. */
 export const MIN_LEG_NS = 250 * NS_PER_MS;
@@ -40,87 +40,79 @@ export function isWaypoint(match: Match): match is Waypoint {
   return "turnBytes" in match;
 }
 
-/** If the reference ends in a loop, the same alignment with waypoints as far as the runs meet. */
-export async function throughLoop(alignment: Alignment): Promise<Alignment> {
-  const { expected, actual } = alignment;
-  const frames = expected.showings.filter(isFrame);
-  const loop = frames.at(-1);
-  // One list of frames means the very same traffic.
-  if (!loop || !isLoop(expected.run, loop) || expected.run.frames === actual.run.frames) {
-    return alignment;
-  }
-  // What the frames were paired with inside the loop may be from any lap of it.
-  const count = 1 +
-    alignment.matches.findLastIndex((match, nth) =>
-      nth === 0 || (isFrame(match.expected) && match.expected.doubt !== "unfinished")
-    );
-  const from = alignment.matches[count - 1];
-  const due = frames.filter(({ ended }) => ended.bytes > from.expected.ended.bytes);
-  if (due.some((one) => !one.doubt || one.followsFreeStretch)) return alignment;
-
-  const waypoints = await waypointsOf(expected.run, actual.run, from, loop);
-  const last = waypoints.at(-1) ?? from;
-  const isThrough = last.expected === loop;
-  const rowCount = alignment.rows.findIndex(({ match }) => match === from) + 1;
-  const rows = count > 1 ? alignment.rows.slice(0, rowCount) : [];
-  if (isThrough) rows.push({ status: "kept", expected: loop, actual: last.actual, match: last });
-  const further = actual.showings.filter((one) =>
-    isFrame(one) && one.ended.bytes > last.actual.lastSeen.bytes
-  );
-  return {
-    ...alignment,
-    matches: [...alignment.matches.slice(0, count), ...waypoints],
-    rows,
-    rest: { expected: isThrough ? [] : [loop], actual: further },
-  };
-}
-
 /** The way to a meeting from the last that was chosen. */
 interface Leg extends Gaps {
   readonly end: Meeting;
   readonly partedBytes?: number;
 }
 
-async function waypointsOf(
-  expected: Run,
-  actual: Run,
-  from: Match,
-  loop: Showing,
-): Promise<Waypoint[]> {
-  await using mine = new Pictures(expected, from.expected.ended.bytes);
-  await using theirs = new Pictures(actual, from.actualAt.bytes);
-  const legs = await legsOf(mine, theirs, from.expected.left.resumedNs);
-  const bytesAt = (nth: number): number =>
-    nth < 0 ? from.expected.ended.bytes : legs.at(nth)?.end.expected.firstSeen.bytes ?? Infinity;
-  const isInStep = (nth: number): boolean =>
-    legs.at(nth)?.end.departures === (legs[nth - 1]?.end.departures ?? 0);
-  return legs.map(({ end, ...leg }, nth) => {
-    const { expected: { firstSeen, lastSeen }, actual: shown } = end;
-    // A wrong picture keeps the runs apart too, but seldom in two legs running.
-    const turnBytes = Math.min(
-      leg.turnBytes,
-      (legs[nth - 1] ?? legs[1] ?? legs[0]).turnBytes,
-    );
-    const room = Math.min(bytesAt(nth) - bytesAt(nth - 1), bytesAt(nth + 1) - bytesAt(nth)) / 2;
-    const isSure = isInStep(nth + 1) || (legs.length === 1 && turnBytes > room);
-    return {
-      expected: lastSeen.bytes === expected.end.bytes
-        ? loop
-        : { ...passing(loop.hash, firstSeen), frames: loop.frames },
-      actual: passing(loop.hash, shown.firstSeen, shown.lastSeen),
-      actualAt: shown.firstSeen,
-      since: "doubtful",
-      isInStep: isInStep(nth),
-      ...leg,
-      turnBytes,
-      marginBytes: isSure ? 0 : Math.min(MARGIN_TURNS * turnBytes, room),
-      palette: theirs.palette,
-    };
-  });
+/** Loops must come in order. Declare it with `await using`. */
+export class LoopFollower implements AsyncDisposable {
+  readonly #mine: Pictures;
+  readonly #theirs: Pictures;
+  readonly #turns: TurnCounter;
+
+  constructor(private readonly expected: Run, actual: Run) {
+    [this.#mine, this.#theirs] = [new Pictures(expected), new Pictures(actual)];
+    this.#turns = new TurnCounter(expected);
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    for (const part of [this.#mine, this.#theirs, this.#turns]) await part[Symbol.asyncDispose]();
+  }
+
+  /** From a match to the end of the reference's `loop`, in the run as far as `actualBytes`. */
+  async waypoints(from: Match, loop: Showing, actualBytes: number): Promise<Waypoint[]> {
+    const [{ expected }, mine, theirs] = [this, this.#mine, this.#theirs];
+    mine.keepTo(from.expected.ended.bytes, loop.ended.bytes);
+    theirs.keepTo(from.actualAt.bytes, actualBytes);
+    const legs = await legsOf(mine, theirs, this.#turns, from.expected.left.resumedNs);
+    const bytesAt = (nth: number): number =>
+      nth < 0 ? from.expected.ended.bytes : legs.at(nth)?.end.expected.firstSeen.bytes ?? Infinity;
+    const isInStep = (nth: number): boolean =>
+      legs.at(nth)?.end.departures === (legs[nth - 1]?.end.departures ?? 0);
+    return legs.map(({ end, ...leg }, nth) => {
+      const { expected: { firstSeen, lastSeen }, actual: shown } = end;
+      // A wrong picture keeps the runs apart too, but seldom in two legs running.
+      const turnBytes = Math.min(
+        leg.turnBytes,
+        (legs[nth - 1] ?? legs[1] ?? legs[0]).turnBytes,
+      );
+      const room = Math.min(bytesAt(nth) - bytesAt(nth - 1), bytesAt(nth + 1) - bytesAt(nth)) / 2;
+      const isSure = isInStep(nth + 1) || (legs.length === 1 && turnBytes > room);
+      return {
+        expected: lastSeen.bytes === expected.end.bytes
+          ? loop
+          : { ...passing(loop.hash, firstSeen), frames: loop.frames },
+        actual: passing(loop.hash, shown.firstSeen, shown.lastSeen),
+        actualAt: shown.firstSeen,
+        since: "doubtful",
+        isInStep: isInStep(nth),
+        ...leg,
+        turnBytes,
+        marginBytes: isSure ? 0 : Math.min(MARGIN_TURNS * turnBytes, room),
+        palette: theirs.palette,
+      };
+    });
+  }
+}
+
+/** The loop's frame as changed, with the picture that the reference has after so many `bytes`. */
+export function partedRow(loop: Showing, match: Match, bytes: number): Row {
+  const expected = { ...loop, ended: { ...loop.ended, bytes } };
+  const actualBytes = match.actualAt.bytes + bytes - match.expected.ended.bytes;
+  const since = formatMoment(match.actualAt.timeNs);
+  const reason = `In this loop, the pictures differ from ${since} on.`;
+  return { status: "changed", expected, actualBytes, match, reason };
 }
 
 /** The last ends at the last meeting, and only a lone one may be short. */
-async function legsOf(mine: Pictures, theirs: Pictures, startNs: number): Promise<Leg[]> {
+async function legsOf(
+  mine: Pictures,
+  theirs: Pictures,
+  turns: TurnCounter,
+  startNs: number,
+): Promise<Leg[]> {
   // A half-drawn picture may equal a finished one by chance. One that stays on both sides is surer.
   const weightOf = (one: Meeting): number => Math.min(stayedNs(one.expected), stayedNs(one.actual));
   const legs: Leg[] = [];
@@ -128,7 +120,7 @@ async function legsOf(mine: Pictures, theirs: Pictures, startNs: number): Promis
   let gaps = NO_GAPS;
   const isLater = ({ expected }: Meeting, ns: number): boolean =>
     expected.firstSeen.timeNs - (legs.at(-1)?.end.expected.firstSeen.timeNs ?? startNs) >= ns;
-  const partedBytes = await eachMeeting(mine, theirs, (meeting) => {
+  const partedBytes = await eachMeeting(mine, theirs, turns, (meeting) => {
     const gap = last ? gapBetween(last, meeting) : NO_GAPS;
     gaps = wider(gaps, gap);
     last = meeting;
