@@ -16,7 +16,7 @@ const MIN_SLACK_NS = NS_PER_MS;
 /** How many times as long a chip may take as a PC build, whose arithmetic takes no time. */
 const CHIP_RATIO = 4;
 
-export const NO_TIME: Span = { startNs: 0, endNs: 0 };
+const NO_TIME: Span = { startNs: 0, endNs: 0 };
 
 /** One piece of work on both sides: where it lies, and how much of that time counts. */
 export interface Times {
