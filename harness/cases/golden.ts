@@ -10,7 +10,7 @@ import type { Rotation } from "../panel/glass.ts";
 import { signalSpelling, writeSignal } from "../trace/signal_text.ts";
 import { splitStatement, statementOf } from "../trace/text_log_parser.ts";
 
-const GOLDEN_VERSION = 2;
+export const GOLDEN_VERSION = 2;
 
 /** A line takes several times its length in memory until it is joined to others. */
 const LINES_JOINED_AT_ONCE = 1000;
