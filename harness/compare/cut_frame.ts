@@ -14,7 +14,7 @@ import { lagProblem } from "./timing/lapses.ts";
 import type { Pace } from "./timing/pace.ts";
 import { NOTICED_NS, REFRESH_NS } from "./visibility.ts";
 
-/** A run that has sent this many times the bytes of the half frame has had its chance at it. */
+/** A run that has sent this many times the bytes of a frame has had its chance at the half one. */
 const AMPLE_BYTES_RATIO = 1.4;
 /** In many turns of a loop, another drawing order can explain only what comes after this. */
 const CHECKED_SHARE = 0.9;
@@ -71,8 +71,9 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
       (isOutOfStep || from - actualFirst.bytes !== mine[0] - first.bytes);
     const { wasNs, isNs } = pace.since(match, expected.end.timeNs, actual.end.resumedNs);
     // In another order, what is missing may be yet to come. A longer run will tell.
+    const wholeBytes = Math.max(bytes, isInLoop ? 0 : expected.frames.get(index - 1)?.bytes ?? 0);
     const isStillDrawing = actual.frames.at(-1)?.endedBy === "end" && ample.length === 0 &&
-      to - from < AMPLE_BYTES_RATIO * bytes;
+      to - from < AMPLE_BYTES_RATIO * wholeBytes;
     if (maySpare) {
       if (isNs < pace.allowedNs(wasNs) && !isMeasured(actual)) return { stopsEarly: true };
     } else if (rest.actual.length === 0) {

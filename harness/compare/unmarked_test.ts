@@ -142,6 +142,16 @@ Deno.test("what is added to a frame that the stop cut in half fails, unless the 
   assert.equal((await stopped(turn(2, 1), other)).problems[0].kind, "picture");
 });
 
+Deno.test("a run in another order goes on for longer, however little of the cut frame the golden has", async () => {
+  const parts = (n) => [dot(n, 20, BLUE), fill(9 * n, 40, 9, 9, WHITE)];
+  const turn = (n, order) => order(parts(n)).join("") + wait(50);
+  const log = (order) => screens([RED]) + turn(0, order) + turn(1, order) + order(parts(2))[0];
+  const [golden, run] = [(list) => list, (list) => list.toReversed()].map(log);
+  const stopped = (rest) => kindsOf(golden, run + rest, { isStoppedByTime: true });
+  assert.deepEqual(await stopped(""), ["partial"]);
+  assert.deepEqual(await stopped(parts(2)[0] + wait(50)), []);
+});
+
 Deno.test("a run that spares its erases passes, though the golden was stopped just after one", async () => {
   const erase = dot(0, 0, BLACK);
   const log = (first, turns) =>
