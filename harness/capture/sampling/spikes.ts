@@ -17,11 +17,6 @@ const NEIGHBOURS = 20;
 const COARSE_PERIOD = 5;
 const LINES: readonly SpikyLine[] = ["sck", "mosi", "cs", "dc", "rst"];
 
-/** By a sample: eight of it. */
-const EIGHT_OF = new BigUint64Array(
-  Uint8Array.from({ length: 8 * 256 }, (_, at) => at >> 3).buffer,
-);
-
 export interface Spike {
   readonly line: SpikyLine;
   readonly at: number;
@@ -62,12 +57,11 @@ export class SpikeFilter {
   #scanSamples(all: number): void {
     const { samples, from, to } = this.#piece;
     const fours = new Int32Array(samples.buffer, 0, samples.length >> 2);
-    const eights = new BigUint64Array(samples.buffer, 0, samples.length >> 3);
     const clock = fourOf(this.lines.sck);
     let watched = fourOf(all);
     const end = Math.min(to >> 2, fours.length - 1);
     for (let index = Math.max(1, from >> 2); index < end; index++) {
-      index = nextPulse(fours, eights, index, end, watched, clock & ~watched);
+      index = nextPulse(fours, index, end, watched, clock & ~watched);
       if (index === end) break;
       const lines = isAmidRest(fours[index - 1], fours[index + 1], clock) ? all : watched & all;
       for (let at = 4 * index; at < 4 * index + 4; at++) this.#consider(at, lines);
@@ -196,49 +190,41 @@ export class SpikeFilter {
 /** The next four samples with a one-sample pulse on a `watched` line, or a `lone` one amid quiet. */
 function nextPulse(
   fours: Int32Array,
-  eights: BigUint64Array,
   from: number,
   end: number,
   watched: number,
   lone: number,
 ): number {
   for (let index = from; index < end; index = index + 1 | 0) {
-    if (lone === 0 && (index & 7) === 0) {
-      index = skipCalm(eights, index >> 1, end >> 1, watched) << 1;
-    }
+    if (lone === 0 && (index & 7) === 0) index = skipCalm(fours, index, end, watched);
     const before = fours[index - 1 | 0];
-    const four = fours[index];
     const after = fours[index + 1 | 0];
-    const pulses = (four ^ (four << 8 | before >>> 24)) & (four ^ (four >>> 8 | after << 24));
+    const pulses = pulsesIn(before, fours[index], after);
     if ((pulses & watched) !== 0) return index;
     if ((pulses & lone) !== 0 && isAmidRest(before, after, lone)) return index;
   }
   return end;
 }
 
-/**
- * Skips 32 samples at a time while no `watched` line has a one-sample pulse. It stops short of `end`.
- * V8 keeps a BigInt in a register as long as the result is cut to 64 bits.
- */
-function skipCalm(eights: BigUint64Array, from: number, end: number, watched: number): number {
-  const lines = EIGHT_OF[watched & 0xff];
+/** Skips 32 samples at a time while no `watched` line has a one-sample pulse. It stops short of `end`. */
+function skipCalm(fours: Int32Array, from: number, end: number, watched: number): number {
   let index = from;
-  for (const last = end - 4 | 0; index < last; index = index + 4 | 0) {
-    const a = eights[index], b = eights[index + 1 | 0];
-    const c = eights[index + 2 | 0], d = eights[index + 3 | 0];
-    const pulses = pulsesIn(eights[index - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
-      pulsesIn(c, d, eights[index + 4 | 0]);
-    if (BigInt.asUintN(64, pulses & lines) !== 0n) break;
+  for (const last = end - 8 | 0; index < last; index = index + 8 | 0) {
+    const a = fours[index], b = fours[index + 1 | 0];
+    const c = fours[index + 2 | 0], d = fours[index + 3 | 0];
+    const e = fours[index + 4 | 0], f = fours[index + 5 | 0];
+    const g = fours[index + 6 | 0], h = fours[index + 7 | 0];
+    const pulses = pulsesIn(fours[index - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
+      pulsesIn(c, d, e) | pulsesIn(d, e, f) | pulsesIn(e, f, g) | pulsesIn(f, g, h) |
+      pulsesIn(g, h, fours[index + 8 | 0]);
+    if ((pulses & watched) !== 0) break;
   }
   return index;
 }
 
-/** In each of eight samples, the lines that differ from both of its neighbours. */
-function pulsesIn(before: bigint, eight: bigint, after: bigint): bigint {
-  return BigInt.asUintN(
-    64,
-    (eight ^ (eight << 8n | before >> 56n)) & (eight ^ (eight >> 8n | after << 56n)),
-  );
+/** In each of four samples, the lines that differ from both of its neighbours. */
+function pulsesIn(before: number, four: number, after: number): number {
+  return (four ^ four << 8 ^ before >>> 24) & (four ^ four >>> 8 ^ after << 24);
 }
 
 /** Whether a line keeps one level through the four samples before, and the four after. */
