@@ -71,7 +71,7 @@ async function readElf(name: string, bytes: Uint8Array): Promise<Contents> {
     throw new InputError(
       name,
       `it is built for ${elf.isaDescription}, which is not emulated`,
-      "Give an image for a PIC, an AVR or an RP2040, or run a program for this PC with --command.",
+      "Give an image for a PIC, an AVR or an RP2040, or run a build for this PC with `record NAME -- COMMAND`.",
     );
   }
   if (elf.type !== EXECUTABLE) {

@@ -29,6 +29,13 @@ interface Flags extends CaseFlags, SourceFlags {
   readonly allow?: RuleName[];
 }
 
+/** The option that a file stands for when it follows the name directly, as in other commands. */
+function optionOfFile([file, ...more]: readonly string[]): Partial<Flags> | undefined {
+  if (file === undefined || more.length > 0 || Deno.args.includes("--")) return undefined;
+  if (/\.(hex|elf|uf2)$/i.test(file)) return { image: file };
+  return /\.(sr|sal|dsl|vcd|csv|trace|spi)(\.gz)?$/i.test(file) ? { capture: file } : undefined;
+}
+
 /** The source's kind, and the value of the field of that name. */
 function originOf(
   name: string,
@@ -50,6 +57,8 @@ function originOf(
 }
 
 async function record(name: string, command: string[], flags: Flags): Promise<void> {
+  const meant = flags.image ?? flags.capture ? undefined : optionOfFile(command);
+  if (meant) return record(name, [], { ...flags, ...meant });
   checkCaseName(name);
   const paths = pathsOf(ROOT, name);
   const given = await caseOfFlags(ROOT, `record ${name}`, ...originOf(name, command, flags), flags);
@@ -89,7 +98,7 @@ const command: Command = withReadingOptions(withSourceOptions(
     'menu --build "make host" --stop-frames 20 -- ./build/firmware',
   )
     .argument("<name>", "the new case's name")
-    .argument("[command...]", "after --, firmware that was built for this computer")
+    .argument("[source...]", "an image or a capture; or after --, a build for this computer")
     .option("--program <name|file.ts>", "a built-in program, or a module of your own")
     .option("--capture <file>", "a known-good capture, trace or text log")
     .option(

@@ -37,6 +37,17 @@ avrTest("a wrong pixel leads to its line, and a slow frame to its function", asy
   assert.doesNotMatch(slower, /drawShip:|_delay_ms:/);
 });
 
+avrTest("record takes an image or a capture straight after the name", async (project) => {
+  await compileAvr(project, GAME, "-DCOLOUR=RED", "-DSTEPS=1000");
+  await succeeds(project, "record game fw.elf --stop-time 0.6s");
+  await succeeds(project, "convert game -o good.vcd");
+  await succeeds(project, "record bench good.vcd");
+  const sourceOf = (name) => JSON.parse(project.read(`traces/${name}.json`)).source;
+  assert.equal(sourceOf("game").image, "fw.elf");
+  assert.equal(sourceOf("bench").capture, "good.vcd");
+  assert.equal((await project.run("record both fw.elf --image fw.elf")).code, 2);
+});
+
 avrTest("info splits a frame's time by function", async (project) => {
   const delays = GAME.replace(/for \(volatile.*/, "_delay_us(5000);");
   await compileAvr(project, delays, "-DCOLOUR=RED");
