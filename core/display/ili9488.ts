@@ -63,10 +63,17 @@ const CALL_CYCLES = 350;
  */
 export class Ili9488 implements Surface {
   readonly #board: Board;
-  readonly #range = new Uint8Array(4);
+  readonly #columns = new Uint8Array(4);
+  readonly #pages = new Uint8Array(4);
   /** The last colour used, and its three bytes. */
   #colour: Rgb565 = -1;
   readonly #pixel = new Uint8Array(3);
+  /** The commands of any drawing call, each with its data. */
+  readonly #drawing = [
+    { opcode: CASET, data: this.#columns },
+    { opcode: PASET, data: this.#pages },
+    { opcode: RAMWR, data: this.#pixel },
+  ];
   #width = COLUMNS;
   #height = PAGES;
 
@@ -120,8 +127,7 @@ export class Ili9488 implements Surface {
     this.#board.spend(CALL_CYCLES);
     if (!(x >= 0 && x < this.#width && y >= 0 && y < this.#height)) return;
     this.#widen(colour);
-    this.#openWindow(x, y, x + 1, y + 1);
-    this.#board.repeatData(this.#pixel, 1);
+    this.#draw(x, y, x + 1, y + 1, 1);
   }
 
   /** Fills a rectangle in 11 bytes, and three for each pixel on the screen. */
@@ -133,8 +139,7 @@ export class Ili9488 implements Surface {
     const rows = Math.min(Math.floor(y) + Math.floor(height), this.#height) - top;
     if (!(columns > 0 && rows > 0)) return;
     this.#widen(colour);
-    this.#openWindow(left, top, left + columns - 1, top + rows - 1);
-    this.#board.repeatData(this.#pixel, columns * rows);
+    this.#draw(left, top, left + columns - 1, top + rows - 1, columns * rows);
   }
 
   /** Fills the whole screen, in 460,811 bytes. */
@@ -142,20 +147,16 @@ export class Ili9488 implements Surface {
     this.fillRect(0, 0, this.#width, this.#height, colour);
   }
 
-  #openWindow(left: number, top: number, right: number, bottom: number): void {
-    this.#sendRange(CASET, left, right);
-    this.#sendRange(PASET, top, bottom);
-    this.#board.command(RAMWR);
-  }
-
-  #sendRange(opcode: number, first: number, last: number): void {
-    const range = this.#range;
-    range[0] = first >> 8;
-    range[1] = first;
-    range[2] = last >> 8;
-    range[3] = last;
-    this.#board.command(opcode);
-    this.#board.repeatData(range, 1);
+  /** Opens a window, and sends the last colour `count` times. */
+  #draw(left: number, top: number, right: number, bottom: number, count: number): void {
+    const board = this.#board, drawing = this.#drawing;
+    setRange(this.#columns, left, right);
+    setRange(this.#pages, top, bottom);
+    for (let nth = 0; nth < drawing.length; nth++) {
+      const { opcode, data } = drawing[nth];
+      board.command(opcode);
+      board.repeatData(data, opcode === RAMWR ? count : 1);
+    }
   }
 
   /** Widening costs four times a pixel's 14 bytes, so it is done only when the colour changes. */
@@ -167,4 +168,11 @@ export class Ili9488 implements Surface {
     this.#pixel[1] = (colour >> 5 & 63) * 255 / 63;
     this.#pixel[2] = (colour & 31) * 255 / 31;
   }
+}
+
+function setRange(range: Uint8Array, first: number, last: number): void {
+  range[0] = first >> 8;
+  range[1] = first;
+  range[2] = last >> 8;
+  range[3] = last;
 }

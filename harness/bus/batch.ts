@@ -103,23 +103,10 @@ export class BatchBuilder {
 
   /** Like `data`, for `pattern` sent `count` times over. */
   repeatData(pattern: Uint8Array, count: number, startNs: number, endNs: number): void {
-    const total = pattern.length * count;
-    if (total <= 0) return;
+    if (pattern.length * count <= 0) return;
     if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
-    const first = this.#byteCount;
-    const end = first + total;
-    if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
-    const bytes = this.#bytes;
-    if (total <= SHORT_BYTES) {
-      const period = pattern.length;
-      for (let nth = 0; nth < period; nth++) bytes[first + nth | 0] = pattern[nth];
-      for (let at = first + period | 0; at < end; at++) bytes[at] = bytes[at - period | 0];
-    } else {
-      bytes.set(pattern, first);
-      repeatBytes(bytes, first, first + pattern.length, end);
-    }
-    this.#byteCount = end;
     this.#endNs[this.#runCount - 1] = endNs;
+    this.#appendRepeats(pattern, count);
   }
 
   /** Like `data`, for `source[from]` up to `source[to]`, which must not be empty. */
@@ -173,6 +160,21 @@ export class BatchBuilder {
     if (at === this.#bytes.length) this.#bytes = grown(this.#bytes, at * 2);
     this.#bytes[at] = byte;
     this.#endNs[this.#runCount - 1] = endNs;
+  }
+
+  #appendRepeats(pattern: Uint8Array, count: number): void {
+    const period = pattern.length, first = this.#byteCount;
+    const end = this.#byteCount = first + period * count;
+    if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
+    const bytes = this.#bytes;
+    if (end - first > SHORT_BYTES) {
+      bytes.set(pattern, first);
+      return repeatBytes(bytes, first, first + period, end);
+    }
+    for (let at = first, nth = 0; at < end; at = at + 1 | 0) {
+      bytes[at] = pattern[nth];
+      if ((nth = nth + 1 | 0) === period) nth = 0;
+    }
   }
 
   #growRuns(): void {

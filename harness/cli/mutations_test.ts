@@ -7,7 +7,7 @@ import { REPOSITORY, runCommand, spiglassCommand, TestProject } from "../testing
 
 const GAME = "core/programs/asteroids";
 const DRIVER = "core/display/ili9488.ts";
-const FILL = "this.#board.repeatData(this.#pixel, columns * rows);";
+const FILL_COUNT = "columns * rows);";
 
 // Each: the mistake, its file, the text before and after, and the kind and words of the failure.
 const MUTATIONS = [
@@ -80,8 +80,8 @@ const MUTATIONS = [
   [
     "a slower fill",
     DRIVER,
-    FILL,
-    `for (let n = 0; n < columns * rows; n++) { this.#board.spend(60); this.#board.repeatData(this.#pixel, 1); }`,
+    FILL_COUNT,
+    `0); for (let n = 0; n < columns * rows; n++) { this.#board.spend(60); this.#board.repeatData(this.#pixel, 1); }`,
     "budget",
     /Over budget in menu: frame time/,
   ],
@@ -174,8 +174,8 @@ Deno.test("verify catches a broken core or driver", async (t) => {
   await t.step("but the same pictures from other bytes pass", async () => {
     const exact = [
       DRIVER,
-      "this.#openWindow(x, y, x + 1, y + 1);",
-      "this.#openWindow(x, y, x, y); this.send(0x2C);",
+      "this.#draw(x, y, x + 1, y + 1, 1);",
+      "this.#draw(x, y, x, y, 0); this.send(0x2C); this.#board.repeatData(this.#pixel, 1);",
     ];
     const { code, actual, expected } = await verifyWith(...exact);
     assert.ok(code === 0 && actual.bytes > expected.bytes);

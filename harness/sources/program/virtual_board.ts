@@ -42,9 +42,10 @@ export class VirtualBoard implements ControlBoard {
     string,
     { kind: Control["kind"]; value: unknown; readings: number }
   >();
-  #cycles = 0;
+  /** To V8, -0 is a double. It would recompile all drawing code when an integer outgrew 30 bits. */
+  #cycles = -0;
   /** The cycle at which the open run of data ended, so that CPU work between bytes splits it. */
-  #dataEndCycle = -1;
+  #dataEndCycle = NaN;
   #tickEndCycle = MAX_TICK_CYCLES;
   #tickBytes = 0;
   #tickEvents = 0;
@@ -65,6 +66,7 @@ export class VirtualBoard implements ControlBoard {
     const cycleHz = cpuHz / OSCILLATOR_PERIODS_PER_CYCLE;
     this.#nsPerCycle = NS_PER_S / cycleHz;
     this.#byteCycles = Math.ceil(8 * cycleHz / spiHz) + EXCHANGE_CYCLES;
+    this.#cycles = 0;
     this.#signal({ kind: "clock", hz: spiHz });
   }
 
@@ -121,9 +123,9 @@ export class VirtualBoard implements ControlBoard {
 
   repeatData(pattern: Uint8Array, count: number): void {
     if (!(count >= 1)) return;
-    const startNs = this.timeNs;
-    this.#sendData(pattern.length * Math.floor(count));
-    this.#bus.repeatData(pattern, Math.floor(count), startNs, this.timeNs);
+    const startNs = this.timeNs, repeats = Math.floor(count);
+    this.#sendData(pattern.length * repeats);
+    this.#bus.repeatData(pattern, repeats, startNs, this.timeNs);
   }
 
   setReset(active: boolean): void {
