@@ -24,16 +24,24 @@ export interface Reading {
   readonly resumedNs: number;
 }
 
+export function packReading({ bytes, timeNs, workNs, resumedNs }: Reading): number[] {
+  return [bytes, timeNs, workNs, resumedNs];
+}
+
+export function unpackReading(numbers: Float64Array, at: number): Reading {
+  return {
+    bytes: numbers[at],
+    timeNs: numbers[at + 1],
+    workNs: numbers[at + 2],
+    resumedNs: numbers[at + 3],
+  };
+}
+
 export function newReadingList(): PackedList<Reading> {
   return new PackedList<Reading>({
     width: 4,
-    pack: ({ bytes, timeNs, workNs, resumedNs }) => [bytes, timeNs, workNs, resumedNs],
-    unpack: (numbers, at) => ({
-      bytes: numbers[at],
-      timeNs: numbers[at + 1],
-      workNs: numbers[at + 2],
-      resumedNs: numbers[at + 3],
-    }),
+    pack: packReading,
+    unpack: unpackReading,
     isOpen: ({ resumedNs }) => Number.isNaN(resumedNs),
   });
 }

@@ -4,7 +4,7 @@ import type { Batch } from "../../bus/batch.ts";
 import { Decoder } from "../../frames/decoder.ts";
 import { termOf } from "../align/picture_sum.ts";
 import { PixelPalettes } from "../between/glimpses.ts";
-import { Meter, type Reading } from "../meter.ts";
+import { Meter, packReading, type Reading, unpackReading } from "../meter.ts";
 import { onEachChange, onKeptBits } from "../player.ts";
 import type { Run } from "../run.ts";
 
@@ -76,8 +76,8 @@ export class Pictures implements AsyncDisposable {
     if (at >= this.#end || this.#queue[at + FIRST_SEEN] > this.#toBytes) return undefined;
     return {
       sum: this.#queue[at + SUM],
-      firstSeen: this.#readingAt(at + FIRST_SEEN),
-      lastSeen: this.#readingAt(at + LAST_SEEN),
+      firstSeen: unpackReading(this.#queue, at + FIRST_SEEN),
+      lastSeen: unpackReading(this.#queue, at + LAST_SEEN),
     };
   }
 
@@ -112,27 +112,9 @@ export class Pictures implements AsyncDisposable {
       this.#queue = new Float64Array(this.#queue.buffer.transfer(2 * this.#queue.byteLength));
     }
     this.#queue[this.#end + SUM] = shown.sum;
-    this.#store(this.#end + FIRST_SEEN, shown.firstSeen);
-    this.#store(this.#end + LAST_SEEN, lastSeen);
+    this.#queue.set(packReading(shown.firstSeen), this.#end + FIRST_SEEN);
+    this.#queue.set(packReading(lastSeen), this.#end + LAST_SEEN);
     this.#end += WIDTH;
     this.#shown = undefined;
-  }
-
-  #store(at: number, { bytes, timeNs, workNs, resumedNs }: Reading): void {
-    const queue = this.#queue;
-    queue[at] = bytes;
-    queue[at + 1] = timeNs;
-    queue[at + 2] = workNs;
-    queue[at + 3] = resumedNs;
-  }
-
-  #readingAt(at: number): Reading {
-    const queue = this.#queue;
-    return {
-      bytes: queue[at],
-      timeNs: queue[at + 1],
-      workNs: queue[at + 2],
-      resumedNs: queue[at + 3],
-    };
   }
 }
