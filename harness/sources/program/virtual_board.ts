@@ -42,8 +42,8 @@ export class VirtualBoard implements ControlBoard {
     string,
     { kind: Control["kind"]; value: unknown; readings: number }
   >();
-  /** To V8, -0 is a double. It would recompile all drawing code when an integer outgrew 30 bits. */
-  #cycles = -0;
+  /** A double from the first, or V8 recompiles all drawing code as it grows. The constructor zeroes it. */
+  #cycles = NaN;
   /** The cycle at which the open run of data ended, so that CPU work between bytes splits it. */
   #dataEndCycle = NaN;
   #tickEndCycle = MAX_TICK_CYCLES;
