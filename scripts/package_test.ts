@@ -195,10 +195,16 @@ Deno.test(
 Deno.test("deno install gives a command", async () => {
   using user = new TestProject();
   using home = new TestProject();
-  await succeed([Deno.execPath(), "task", "install", "--root", home.root], REPOSITORY);
+  using checkout = copyOfCheckout();
+  await succeed([Deno.execPath(), "task", "install", "--root", home.root], checkout.root);
   // The script that Deno writes finds `deno` on the PATH.
   const PATH = `${join(Deno.execPath(), "..")}:${Deno.env.get("PATH")}`;
   home.write("spiglass", `#!/bin/sh\nPATH="${PATH}" exec "${home.path("bin/spiglass")}" "$@"\n`);
   Deno.chmodSync(home.path("spiglass"), 0o755);
   await useAsNewUser(home.path("spiglass"), user);
+
+  user.write("counter.ts", PROGRAM);
+  const run = (args) => succeed([home.path("spiglass"), ...args.split(" ")], user.root);
+  await run("record counter --program counter.ts --ticks 5");
+  assert.match(await run("verify"), /3 passed/);
 });

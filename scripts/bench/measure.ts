@@ -1,6 +1,10 @@
+import { join } from "node:path";
 import { formatCount } from "../../harness/basics/units.ts";
-import { spiglassCommand } from "../../harness/testing/project.ts";
+import { REPOSITORY, spiglassCommand } from "../../harness/testing/project.ts";
 import { FOLDER } from "./files.ts";
+
+/** The command as `deno task install` makes it. */
+const INSTALLED = spiglassCommand().with(-1, join(REPOSITORY, "dist/main.js"));
 
 export interface Measure {
   readonly seconds: number;
@@ -43,7 +47,7 @@ export function spiglass(
   options?: MeasureOptions,
 ): Promise<Measure> {
   return measure(
-    [...spiglassCommand(), ...typeof args === "string" ? args.split(" ") : args],
+    [...INSTALLED, ...typeof args === "string" ? args.split(" ") : args],
     options,
   );
 }
