@@ -1,4 +1,4 @@
-// The hot loop of a capture: shifts MOSI in at the clock's edges, eight samples at a time.
+// The hot loop of a capture: shifts MOSI in at the clock's edges, 16 samples at a time.
 
 import { type CaptureOptions, samplesOnFallingEdge } from "../options.ts";
 import type { Role } from "../waveform.ts";
@@ -9,12 +9,15 @@ const FOUR_SAMPLES = 0x01010101;
 /** With room to spare: a word takes 8 clocks, and a clock 2 samples. */
 export const MAX_WORDS = PIECE_SAMPLES / 8;
 
-/** The samples that the hot loop takes at once. They hold four sampling edges at most. */
-export const GROUP_SAMPLES = 8;
+/** The samples that the hot loop takes at once. With eight edges at most, they end one word at most. */
+export const GROUP_SAMPLES = 16;
+/** Where the shifter's columns begin. They share an array, which leaves the hot loop more registers. */
+const FIRST_ATS = MAX_WORDS;
+const LAST_ATS = 2 * MAX_WORDS;
 
-/** By a group's edges, a bit for each sample, and then by a count: the sample of that edge. */
+/** By half a group's edges, a bit for each sample, and then by a count: the sample of that edge. */
 const EDGE_PLACES = new Uint8Array(256 * 4);
-/** By a group's edges, then by MOSI's levels: the bits taken, above their count in three bits. */
+/** By half a group's edges, then by MOSI's levels: the bits taken, above their count in three bits. */
 const BITS_AT_EDGES = new Uint8Array(256 * 256);
 
 for (let edges = 1; edges < 256; edges++) {
@@ -70,10 +73,11 @@ export class Shifter {
   /** The sample of this word's first edge, or -1 if it came before the current samples. */
   firstAt = -1;
   count = 0;
+  readonly #columns = new Int32Array(3 * MAX_WORDS);
   /** Each word behind its leading 1, and the samples of its first and last edges. */
-  readonly words = new Int32Array(MAX_WORDS);
-  readonly firstAts = new Int32Array(MAX_WORDS);
-  readonly lastAts = new Int32Array(MAX_WORDS);
+  readonly words = this.#columns.subarray(0, FIRST_ATS);
+  readonly firstAts = this.#columns.subarray(FIRST_ATS, LAST_ATS);
+  readonly lastAts = this.#columns.subarray(LAST_ATS);
 
   /** `full` is a whole word's leading 1. */
   constructor(private readonly lines: Lines, private readonly full: number) {}
@@ -91,11 +95,12 @@ export class Shifter {
   }
 
   /**
-   * The hot loop: does the work of `clock` on eight samples at a time, from sample `from` until
+   * The hot loop: does the work of `clock` on a group of samples at a time, from sample `from` until
    * one of the `watched` lines moves, or D/C does inside a word. Gives the sample at which it stopped.
    */
   scan(fours: Int32Array, from: number, watched: number, isSelected: boolean): number {
-    const { words, firstAts, lastAts, lines } = this;
+    const { lines } = this;
+    const columns = this.#columns;
     const full = this.full | 0;
     let steady = Math.imul(this.level, FOUR_SAMPLES);
     const stops = Math.imul(watched, FOUR_SAMPLES);
@@ -103,44 +108,50 @@ export class Shifter {
     const dc = 31 - Math.clz32(lines.dc);
     const sck = 31 - Math.clz32(lines.sck);
     const mosi = 31 - Math.clz32(lines.mosi);
-    const invert = lines.sckIdle ? 0xff : 0;
-    const enable = isSelected ? 0xff : 0;
+    const invert = lines.sckIdle ? 0xffff : 0;
+    const enable = isSelected ? 0xffff : 0;
     const fullZeros = Math.clz32(full);
     let wasActive = (this.level >> sck ^ invert) & 1;
     let shift = this.shift | 0;
     let firstAt = this.firstAt | 0;
     let count = this.count | 0;
     let index = from >> 2;
-    for (const end = fours.length - 1 | 0; index < end; index = index + 2 | 0) {
-      const early = fours[index];
-      const late = fours[index + 1 | 0];
-      const moved = early ^ steady | late ^ steady;
-      const active = gather(early, late, sck) ^ invert;
+    for (const end = fours.length - 3 | 0; index < end; index = index + 4 | 0) {
+      const a = fours[index], b = fours[index + 1 | 0];
+      const c = fours[index + 2 | 0], d = fours[index + 3 | 0];
+      const moved = a ^ steady | b ^ steady | c ^ steady | d ^ steady;
+      const active = (gather(a, b, sck) | gather(c, d, sck) << 8) ^ invert;
       const edges = active & ~(active << 1 | wasActive) & enable;
+      const early = BITS_AT_EDGES[(edges & 0xff) << 8 | gather(a, b, mosi)];
+      const late = BITS_AT_EDGES[edges & 0xff00 | gather(c, d, mosi)];
       if ((moved & stopsAndDc) !== 0) {
         if ((moved & stops) !== 0) break;
-        const levels = gather(early, late, dc);
-        const moves = (levels ^ (levels << 1 | steady >> dc & 1)) & 0xff;
+        const levels = gather(a, b, dc) | gather(c, d, dc) << 8;
+        const moves = (levels ^ (levels << 1 | steady >> dc & 1)) & 0xffff;
         const bitsLeft = shift === 1 ? 0 : Math.clz32(shift) - fullZeros;
         if (!areBetweenWords(moves, edges, bitsLeft)) break;
-        steady = Math.imul(late >>> 24, FOUR_SAMPLES);
+        steady = Math.imul(d >>> 24, FOUR_SAMPLES);
       }
-      wasActive = active >> 7;
+      wasActive = active >> 15;
       if (edges === 0) {
-        if (early === late) index = lastPairOfSame(fours, index, late) | 0;
+        if (a === d) index = lastGroupOfSame(fours, index, d) | 0;
         continue;
       }
-      const taken = BITS_AT_EDGES[edges << 8 | gather(early, late, mosi)];
-      if (shift === 1) firstAt = (index << 2) + EDGE_PLACES[edges << 2] | 0;
-      shift = shift << (taken & 7) | taken >> 3;
+      if (shift === 1) firstAt = (index << 2) + 31 - Math.clz32(edges & -edges) | 0;
+      shift = (shift << (early & 7) | early >> 3) << (late & 7) | late >> 3;
       if (shift < full) continue;
       const over = fullZeros - Math.clz32(shift) | 0;
-      const next = (edges << 2) + (taken & 7) - over | 0;
-      words[count] = shift >> over;
-      firstAts[count] = firstAt;
-      lastAts[count] = (index << 2) + EDGE_PLACES[next - 1 | 0] | 0;
+      const nthLate = (late & 7) - over - 1 | 0;
+      const last = nthLate < 0
+        ? EDGE_PLACES[(edges & 0xff) << 2 | (early & 7) + nthLate]
+        : EDGE_PLACES[edges >> 8 << 2 | nthLate] | 8;
+      const lastAt = (index << 2) + last | 0;
+      const later = edges >> last >> 1;
+      columns[count] = shift >> over;
+      columns[FIRST_ATS + count | 0] = firstAt;
+      columns[LAST_ATS + count | 0] = lastAt;
       count = count + 1 | 0;
-      firstAt = (index << 2) + EDGE_PLACES[next] | 0;
+      firstAt = lastAt + 32 - Math.clz32(later & -later) | 0;
       shift = 1 << over | shift & (1 << over) - 1;
     }
     if (index << 2 > from) this.level = fours[index - 1] >>> 24;
@@ -165,16 +176,16 @@ function areBetweenWords(moves: number, edges: number, bitsLeft: number): boolea
 }
 
 function countOf(edges: number): number {
-  return BITS_AT_EDGES[edges << 8] & 7;
+  return (BITS_AT_EDGES[(edges & 0xff) << 8] & 7) + (BITS_AT_EDGES[edges & 0xff00] & 7) | 0;
 }
 
-/** Skips an idle stretch, 16 samples at a time. */
-function lastPairOfSame(fours: Int32Array, from: number, four: number): number {
+/** Skips an idle stretch. */
+function lastGroupOfSame(fours: Int32Array, from: number, four: number): number {
   if (four !== (four << 8 | four >>> 24)) return from;
   let index = from;
-  for (const end = fours.length - 5; index < end; index += 4) {
-    const differences = fours[index + 2] ^ four | fours[index + 3] ^ four |
-      fours[index + 4] ^ four | fours[index + 5] ^ four;
+  for (const end = fours.length - 7 | 0; index < end; index = index + 4 | 0) {
+    const differences = fours[index + 4 | 0] ^ four | fours[index + 5 | 0] ^ four |
+      fours[index + 6 | 0] ^ four | fours[index + 7 | 0] ^ four;
     if (differences !== 0) break;
   }
   return index;

@@ -5,7 +5,8 @@ import type { SpikyLine } from "../../bus/events.ts";
 import type { Waveform } from "../waveform.ts";
 import { edgesFrom, isSamplingEdge, usualPeriod } from "./clock_shape.ts";
 import { MARGIN, type Piece, tickAt } from "./pieces.ts";
-import { fourOf, type Lines } from "./shifter.ts";
+import { PulseFinder } from "./pulses.ts";
+import type { Lines } from "./shifter.ts";
 
 /** The controller's own filter ignores a shorter pulse on RESET. */
 export const SHORTEST_RESET_NS = 5 * NS_PER_US;
@@ -53,19 +54,16 @@ export class SpikeFilter {
     return this.#spikes;
   }
 
-  /** Four samples at a time, for one that differs from both of its neighbours. */
   #scanSamples(all: number): void {
     const { samples, from, to } = this.#piece;
-    const fours = new Int32Array(samples.buffer, 0, samples.length >> 2);
-    const clock = fourOf(this.lines.sck);
-    let watched = fourOf(all);
-    const end = Math.min(to >> 2, fours.length - 1);
+    const { sck } = this.lines;
+    const finder = new PulseFinder(samples, this.lines);
+    const end = Math.min(to >> 2, (samples.length >> 2) - 1);
     for (let index = Math.max(1, from >> 2); index < end; index++) {
-      index = nextPulse(fours, index, end, watched, clock & ~watched);
+      index = finder.next(index, end, this.#isCoarse);
       if (index === end) break;
-      const lines = isAmidRest(fours[index - 1], fours[index + 1], clock) ? all : watched & all;
+      const lines = this.#isCoarse && !finder.isAmidRest(index) ? all & ~sck : all;
       for (let at = 4 * index; at < 4 * index + 4; at++) this.#consider(at, lines);
-      if (this.#isCoarse) watched &= ~clock;
     }
   }
 
@@ -185,51 +183,6 @@ export class SpikeFilter {
     }
     return [...widths, Infinity];
   }
-}
-
-/** The next four samples with a one-sample pulse on a `watched` line, or a `lone` one amid quiet. */
-function nextPulse(
-  fours: Int32Array,
-  from: number,
-  end: number,
-  watched: number,
-  lone: number,
-): number {
-  for (let index = from; index < end; index = index + 1 | 0) {
-    if (lone === 0 && (index & 7) === 0) index = skipCalm(fours, index, end, watched);
-    const before = fours[index - 1 | 0];
-    const after = fours[index + 1 | 0];
-    const pulses = pulsesIn(before, fours[index], after);
-    if ((pulses & watched) !== 0) return index;
-    if ((pulses & lone) !== 0 && isAmidRest(before, after, lone)) return index;
-  }
-  return end;
-}
-
-/** Skips 32 samples at a time while no `watched` line has a one-sample pulse. It stops short of `end`. */
-function skipCalm(fours: Int32Array, from: number, end: number, watched: number): number {
-  let index = from;
-  for (const last = end - 8 | 0; index < last; index = index + 8 | 0) {
-    const a = fours[index], b = fours[index + 1 | 0];
-    const c = fours[index + 2 | 0], d = fours[index + 3 | 0];
-    const e = fours[index + 4 | 0], f = fours[index + 5 | 0];
-    const g = fours[index + 6 | 0], h = fours[index + 7 | 0];
-    const pulses = pulsesIn(fours[index - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
-      pulsesIn(c, d, e) | pulsesIn(d, e, f) | pulsesIn(e, f, g) | pulsesIn(f, g, h) |
-      pulsesIn(g, h, fours[index + 8 | 0]);
-    if ((pulses & watched) !== 0) break;
-  }
-  return index;
-}
-
-/** In each of four samples, the lines that differ from both of its neighbours. */
-function pulsesIn(before: number, four: number, after: number): number {
-  return (four ^ four << 8 ^ before >>> 24) & (four ^ four >>> 8 ^ after << 24);
-}
-
-/** Whether a line keeps one level through the four samples before, and the four after. */
-function isAmidRest(before: number, after: number, line: number): boolean {
-  return (((before ^ before << 8) >>> 8 | before ^ after) & line) === 0;
 }
 
 function shortestStep(ticks: Float64Array, count: number): number {
