@@ -73,12 +73,16 @@ async function benchTraceOutput(): Promise<void> {
   const [own, peer] = [await render(fills), await measure(["gzip", "-dc", `${bytes}.gz`])];
   row("Fills, at the rate of `gzip -dc` times", (peer.seconds / own.seconds).toFixed(1), "1.2");
   const pixels = await fileOf("pixels-1500.trace", traffic("pixels", 1500));
-  const dump = await spiglass(["dump", pixels], { runs: 1 });
-  row(
-    "`dump` of 4 million commands",
-    `${time(dump.seconds)}, ${megabytes(dump.megabytes)}`,
-    "200 MB",
-  );
+  const writers = {
+    "`dump`": ["dump"],
+    "`convert` to `.spi`": ["convert", "-o", "out.spi"],
+    "`convert` to `.sr`": ["convert", "-o", "out.sr"],
+  };
+  for (const [what, args] of Object.entries(writers)) {
+    const taken = await spiglass([...args, pixels], { runs: 1 });
+    const result = `${time(taken.seconds)}, ${megabytes(taken.megabytes)}`;
+    row(`${what}, of 4 million commands`, result, "200 MB");
+  }
   const dots = await fileOf("dots-200000.trace", traffic("dots", 200_000));
   const gif = await spiglass(["render", dots, "-o", "out.gif"], { runs: 1 });
   row("A GIF of 200,000 frames", time(gif.seconds), "");
