@@ -19,7 +19,7 @@ export function alignedFrames(
   return rows.flatMap(({ status, expected, actual, actualBytes, match }) => {
     const length = Math.max(expected?.frames.length ?? 0, actual?.frames.length ?? 0);
     return Array.from({ length }, (_, nth): AlignedFrame => {
-      const [mine, theirs] = [expected?.frames[nth], actual?.frames[nth]];
+      const [mine, theirs] = [expected?.frames.at(nth), actual?.frames.at(nth)];
       const { label } = (mine ?? theirs)!;
       const cost = (theirs && ofActual.get(theirs.index)) ?? (mine && ofExpected.get(mine.index));
       const budget = budgets[labelKey(cost?.label ?? label)];

@@ -129,7 +129,7 @@ export async function compareRuns(
 function unmeasured({ expected }: Alignment, costs: readonly FrameCost[]): Frame[] {
   const measured = new Set(costs.map(({ index }) => index));
   return expected.showings.flatMap(({ frames }) =>
-    frames.filter(({ index }) => !measured.has(index))
+    frames.values().filter(({ index }) => !measured.has(index)).toArray()
   );
 }
 

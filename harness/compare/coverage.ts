@@ -28,7 +28,7 @@ export function coverageOf({ alignment, begins }: Placement, stopsEarly: boolean
     ];
     return { problem: { kind: "partial", message, details } };
   }
-  const first = startsLate ? expected.showings.find(isFrame)!.frames[0].index : 0;
+  const first = startsLate ? expected.showings.find(isFrame)!.frames.at(0)!.index : 0;
   const how = [startsLate && "starts late", stopsEarly && "stops early"].filter(Boolean);
   const end = matches.at(-1)!;
   const upTo = isWaypoint(end)

@@ -40,7 +40,7 @@ export async function judgeCutFrame(alignment: Alignment, pace: Pace): Promise<C
   const to = (ample.at(1)?.ended ?? actual.end).bytes;
   const addsNothing = (upTo: number): Promise<boolean> =>
     isPartOf([actual, [from, upTo]], [expected, mine], REFRESH_NS);
-  const { index, label } = cut.frames[0];
+  const { index, label } = cut.frames.at(0)!;
   const passed: CutFrame = {
     note: `The golden stops in the middle of ${nameFrame(index, label)}, ` +
       "so only the colours drawn so far were compared there.",

@@ -34,7 +34,7 @@ export async function judgeEnding(alignment: Alignment, stops: Stops, pace: Pace
   if (actual.run.crash) {
     // The frames that never came, and the one left half drawn, say nothing more.
     const last = actual.run.frames.length - 1;
-    const whole = rest.actual.filter(({ frames }) => frames[0].index < last);
+    const whole = rest.actual.filter(({ frames }) => frames.at(0)!.index < last);
     return { rows: rowsWith(rest.expected.slice(0, whole.length), whole) };
   }
   const due = rest.expected.filter(isFinished);

@@ -16,7 +16,7 @@ const CLOCK_STEP_NS = NS_PER_MS;
 
 /** Frames are numbered as the golden has them, but for those that only the run has. */
 function framesOf({ expected, actual }: Row): readonly Frame[] {
-  return (expected ?? actual)!.frames;
+  return [...(expected ?? actual)!.frames];
 }
 
 function isRelabelled({ expected, actual }: Row): boolean {
@@ -60,7 +60,7 @@ function clockHints(run: Run, { match: { expected, actual }, reason }: Row): str
 
 function labelProblem({ expected, actual }: Row): Problem {
   const [{ index: frame, label }, now] = [expected!, actual!].map(({ frames, label }) =>
-    frames.find((one) => labelKey(one.label) === label) ?? frames[0]
+    frames.values().find((one) => labelKey(one.label) === label) ?? frames.at(0)!
   );
   const message = `${capitalise(nameFrame(frame, label))} has the same picture, but its label is ` +
     `now ${now.label}.`;
@@ -73,7 +73,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
   // What an added frame is set against is the frame that was due, or else the last one.
   const lastIndex = match.expected.frames.at(-1)?.index ??
     framesWithin(expected, match.expected.ended.bytes - 1) - 1;
-  const { index: frame, label } = mine?.frames[0] ?? expected.frames.get(lastIndex + 1) ??
+  const { index: frame, label } = mine?.frames.at(0) ?? expected.frames.get(lastIndex + 1) ??
     expected.frames.get(lastIndex);
   const expectedBytes = mine?.ended.bytes ?? expected.readings.get(frame).bytes;
   const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
@@ -89,7 +89,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
     expected.keptBits,
     theirs && asOtherFrame(Array.from(expected.compared, ({ hash }) => hash), theirs.hash, frame),
   );
-  const actualFrame = theirs?.frames[0].index ?? explanation?.evidence.shown.actualFrame;
+  const actualFrame = theirs?.frames.at(0)!.index ?? explanation?.evidence.shown.actualFrame;
   const evidence = explanation &&
     {
       ...explanation.evidence,
@@ -114,7 +114,8 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
     };
     return { problem, evidence };
   }
-  const own = theirs && `the run's ${nameFrame(theirs.frames[0].index, theirs.frames[0].label)}`;
+  const own = theirs &&
+    `the run's ${nameFrame(theirs.frames.at(0)!.index, theirs.frames.at(0)!.label)}`;
   const first = isMeasured(actual) && theirs ? `at ${formatMoment(theirs.firstSeen.timeNs)}` : own;
   const message = status === "removed"
     ? `${plural(all.length, "frame")} missing${all.length > 1 ? `, from ${name} on` : `: ${name}`}.`

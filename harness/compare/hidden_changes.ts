@@ -54,7 +54,10 @@ export function changedTones(
   const counterparts = new Map(
     rows.flatMap(({ expected, actual }) =>
       expected?.frames.length === actual?.frames.length
-        ? actual!.frames.map(({ index }, nth) => [index, expected!.frames[nth].index] as const)
+        ? Array.from(
+          actual!.frames,
+          ({ index }, nth) => [index, expected!.frames.at(nth)!.index] as const,
+        )
         : []
     ),
   );
@@ -93,7 +96,8 @@ export function changedUnmodelled(
     run.rules.report(allow).findings.filter(({ rule }) => rule === "unmodelled");
   const onlyIn = (side: "expected" | "actual", other: Run, whose: string): Problem[] => {
     // One side may have come further than the other.
-    const last = rows.flatMap((row) => row[side]?.frames ?? []).at(-1)?.index ?? -1;
+    const last = rows.findLast((row) => row[side]?.frames.length)?.[side]!.frames.at(-1)!.index ??
+      -1;
     const shared = usesOf(other).map(({ message }) => message);
     return usesOf(runs[side])
       .filter(({ frame, message }) => frame <= last + 1 && !shared.includes(message))

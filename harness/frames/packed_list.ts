@@ -63,6 +63,28 @@ export class PackedList<T> implements List<T> {
   }
 }
 
+/** Some neighbouring records of a list, which are unpacked only as they are read. */
+export class ListRange<T> implements List<T> {
+  constructor(
+    private readonly list: List<T>,
+    private readonly start: number,
+    readonly length: number,
+  ) {}
+
+  at(index: number): T | undefined {
+    const nth = index < 0 ? index + this.length : index;
+    return nth >= 0 && nth < this.length ? this.list.at(this.start + nth) : undefined;
+  }
+
+  *values(): Generator<T, undefined> {
+    for (let nth = 0; nth < this.length; nth++) yield this.list.at(this.start + nth)!;
+  }
+
+  [Symbol.iterator](): Generator<T, undefined> {
+    return this.values();
+  }
+}
+
 /** Numbers the few values that many records share. */
 export class Palette<T> {
   readonly values: T[] = [];

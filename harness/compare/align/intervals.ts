@@ -37,7 +37,7 @@ export function intervalsOf(matches: readonly Match[]): Interval[] {
 /** Whether the run ended a frame at each end of it, as the reference did, and none between. */
 export function isCutAlike({ from, to }: Pick<Interval, "from" | "to">): boolean {
   const follows = (side: "expected" | "actual"): boolean =>
-    to[side].frames[0]?.index ===
+    to[side].frames.at(0)?.index ===
       (isEdge(from[side]) ? -1 : from[side].frames.at(-1)?.index ?? NaN) + 1;
   return to.actualAt === to.actual.ended && follows("expected") && follows("actual");
 }

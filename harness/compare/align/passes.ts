@@ -25,7 +25,7 @@ export async function withPasses(expected: Side, actual: Side): Promise<[Side, S
   // Where both sides mark their frames, a mark must meet a mark.
   const isPassable = ({ frames }: Showing): boolean =>
     !expected.run.hasMarks || !actual.run.hasMarks ||
-    frames.every(({ endedBy }) => endedBy !== "mark");
+    frames.values().every(({ endedBy }) => endedBy !== "mark");
   const [mine, theirs] = [expected, actual].map(({ showings }) =>
     showings.filter((one) => isFrame(one) && isPassable(one))
   );
@@ -56,7 +56,7 @@ async function findPasses(
   if (wanted.length === 0) return side;
   const { run, run: { playback, keptBits } } = side;
   const hashes = new Set(wanted.map(({ hash }) => hash));
-  const likely = new Set(wanted.map(({ frames }) => wantedSums[frames[0].index]));
+  const likely = new Set(wanted.map(({ frames }) => wantedSums[frames.at(0)!.index]));
   const maxShowings = side.showings.length + PASSES_A_FRAME * wanted.length + SPARE_PASSES;
   const decoder = new Decoder(playback.setup);
   const { glass, panel: { registers } } = decoder;
@@ -87,7 +87,7 @@ async function findPasses(
   decoder.observe({
     frame({ index }): void {
       sums.push(sum.value);
-      if (index !== due?.frames[0].index) return;
+      if (index !== due?.frames.at(0)!.index) return;
       const last = showings.at(-1);
       const isSeen = last?.hash === due.hash && !isFrame(last);
       showings.push(isSeen ? { ...due, firstSeen: showings.pop()!.firstSeen } : due);

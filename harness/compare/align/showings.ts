@@ -2,6 +2,7 @@
 
 import { NS_PER_MS, NS_PER_S } from "../../basics/units.ts";
 import { type Frame, labelKey } from "../../frames/frame.ts";
+import { type List, ListRange } from "../../frames/packed_list.ts";
 import { type Reading, readingBetween } from "../meter.ts";
 import { isMeasured, type Run } from "../run.ts";
 import type { Entry } from "./pairing.ts";
@@ -21,7 +22,7 @@ export type Doubt = "empty" | "incidental" | "unfinished";
 export interface Showing extends Entry {
   readonly hash: string;
   /** Equal neighbours are one showing. There are none where the run only passes through it. */
-  readonly frames: readonly Frame[];
+  readonly frames: List<Frame>;
   /** The name that a mark or a step gave it. */
   readonly label?: string;
   readonly doubt?: Doubt;
@@ -49,7 +50,7 @@ export function isEdge({ hash }: Showing): boolean {
 /** A cut frame that is very long, or has most of its run's bytes, is a loop that never pauses. */
 export function isLoop({ readings, start }: Run, { doubt, ended, frames }: Showing): boolean {
   if (doubt !== "unfinished") return false;
-  const began = readings.get(frames[0].index - 1) ?? start;
+  const began = readings.get(frames.at(0)!.index - 1) ?? start;
   return ended.bytes > 2 * began.bytes || ended.timeNs - began.resumedNs >= MIN_LOOP_NS;
 }
 
@@ -85,8 +86,7 @@ export interface Layout {
 }
 
 export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): Showing[] {
-  const groups: { frames: Frame[]; hash: string; label?: string; followsFreeStretch: boolean }[] =
-    [];
+  const groups: Group[] = [];
   let isAfterGap = false;
   for (const frame of run.frames) {
     if (selects && !selects(frame)) {
@@ -96,41 +96,51 @@ export function showingsOf(run: Run, { hasLabels, isCutOff, selects }: Layout): 
     const isLabelled = hasLabels && (frame.endedBy === "mark" || frame.endedBy === "name");
     const label = isLabelled ? labelKey(frame.label) : undefined;
     const { hash } = run.compared === run.frames ? frame : run.compared.at(frame.index)!;
-    const last = groups.at(-1);
-    const isSame = last && !isAfterGap && (last.label ?? label) === (label ?? last.label) &&
-      last.hash === hash;
-    if (isSame) {
-      last.frames.push(frame);
-      last.label ??= label;
-    } else groups.push({ frames: [frame], hash, label, followsFreeStretch: isAfterGap });
+    const group = groups.at(-1);
+    if (group?.hash === hash && !isAfterGap && (group.label ?? label) === (label ?? group.label)) {
+      group.length++;
+      group.label ??= label;
+    } else {
+      groups.push({ start: frame.index, length: 1, hash, label, followsFreeStretch: isAfterGap });
+    }
     isAfterGap = false;
   }
-  return groups.map(({ frames, hash, label, followsFreeStretch }) => {
-    const ended = run.readings.get(frames[0].index);
-    const left = afterIdling(run, frames.at(-1)!.index);
-    const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);
-    const key = label !== undefined && run.hasMarks ? `${hash} ${label}` : hash;
-    const weight = doubt ? DOUBTFUL_WEIGHT : 1;
-    const [firstSeen, lastSeen] = [ended, left];
-    return {
-      key,
-      weight,
-      hash,
-      frames,
-      ended,
-      left,
-      firstSeen,
-      lastSeen,
-      label,
-      doubt,
-      followsFreeStretch,
-    };
-  });
+  return groups.map((group) => showingOf(run, group, isCutOff));
+}
+
+interface Group {
+  readonly start: number;
+  length: number;
+  readonly hash: string;
+  label?: string;
+  readonly followsFreeStretch: boolean;
+}
+
+function showingOf(run: Run, group: Group, isCutOff: boolean): Showing {
+  const { start, length, hash, label, followsFreeStretch } = group;
+  const frames = new ListRange(run.frames, start, length);
+  const ended = run.readings.get(start);
+  const last = start + length - 1;
+  const left = afterIdling(run, last, length > 1 ? run.readings.get(last) : ended);
+  const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);
+  return {
+    key: label !== undefined && run.hasMarks ? `${hash} ${label}` : hash,
+    weight: doubt ? DOUBTFUL_WEIGHT : 1,
+    hash,
+    frames,
+    ended,
+    left,
+    firstSeen: ended,
+    lastSeen: left,
+    label,
+    doubt,
+    followsFreeStretch,
+  };
 }
 
 /** The place after a frame and the turns that left its picture as it was. */
-function afterIdling({ frames, readings, end }: Run, index: number): Reading {
-  const [ended, next] = [readings.get(index), frames.at(index + 1)];
+function afterIdling({ frames, readings, end }: Run, index: number, ended: Reading): Reading {
+  const next = frames.at(index + 1);
   if (!next) return end;
   if (!next.idle?.bytes) return ended;
   const reading = readingBetween(ended, readings.get(index + 1), ended.bytes + next.idle.bytes);
@@ -139,12 +149,13 @@ function afterIdling({ frames, readings, end }: Run, index: number): Reading {
 
 function doubtOf(
   run: Run,
-  [frame, ...repeats]: readonly Frame[],
+  frames: List<Frame>,
   stayedNs: number,
   isCutOff: boolean,
 ): Doubt | undefined {
+  const [frame] = frames;
   if (frame.index < run.emptyFrames && !run.playback.setup.lateStart) return "empty";
-  if (repeats.length > 0) return undefined;
+  if (frames.length > 1) return undefined;
   if (frame.endedBy === "end" && isCutOff) return "unfinished";
   const drawnNs = frame.endNs - frame.startNs - (frame.idle?.timeNs ?? 0);
   const isIncidental = frame.endedBy === "pause" && frame.index < run.frames.length - 1 &&

@@ -43,7 +43,7 @@ export async function lookBetweenFrames(
   const drawsNs = (from: Reading, to: Reading): number => to.timeNs - from.resumedNs;
   // A mark says what is meant to be seen. Without one, so does the time for which a colour stays.
   const lostNsOf = ({ to, hasDoubts }: Interval): number => {
-    const isMarked = expected.hasMarks && to.expected.frames[0]?.endedBy !== "pause";
+    const isMarked = expected.hasMarks && to.expected.frames.at(0)?.endedBy !== "pause";
     return hasDoubts ? REFRESH_NS : isMarked ? Infinity : NOTICED_NS;
   };
   const suspects = intervals.filter((interval) =>

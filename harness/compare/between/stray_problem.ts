@@ -68,7 +68,7 @@ async function strayProblem(
   for (const { x, y } of pixels.values().map((pixel) => turn.pointOf(pixel))) bounds.add(x, y);
   const { x, y } = turn.pointOf(index);
   const write = (isFlash ? after : before).originOf(index)?.write;
-  const next = interval.to.expected.frames[0];
+  const next = interval.to.expected.frames.at(0);
   const { index: frame, label } = next ?? interval.from.expected.frames.at(-1) ??
     expected.frames.get(0);
   const isInLoop = isWaypoint(interval.to);

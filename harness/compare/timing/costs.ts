@@ -44,8 +44,8 @@ export function costsOfAlignment(
 }
 
 function ownCosts(run: Run, own: Showing, reference?: Showing): FrameCost[] {
-  return own.frames.map((frame, nth) => {
-    const counterpart = reference?.frames[nth] ?? reference?.frames.at(-1);
+  return Array.from(own.frames, (frame, nth) => {
+    const counterpart = reference?.frames.at(nth) ?? reference?.frames.at(-1);
     const cost = costOf(frame, counterpart ?? frame);
     if (!counterpart) return cost;
     // A delay that has become too short to count as a hold is still the same wait.
@@ -59,7 +59,7 @@ function ownCosts(run: Run, own: Showing, reference?: Showing): FrameCost[] {
 
 /** The reference's own costs, and what the run took beyond them on the way to the same picture. */
 function estimatedCosts(from: Match, to: Match, pace: Pace): FrameCost[] {
-  const frames = [...from.expected.frames.slice(1), to.expected.frames[0]];
+  const frames = [...from.expected.frames.values().drop(1), to.expected.frames.at(0)!];
   const costs = frames.map((frame) => ({ ...costOf(frame, frame), actualFrame: undefined }));
   if (frames.some(({ holds, idle }) => holds.length > 0 || idle)) {
     // How long it waited is a matter of its pace. Only its drawing is charged here.
@@ -92,7 +92,7 @@ export function costsOfFreeFrames(
   showings: readonly Showing[],
   free: readonly Frame[],
 ): FrameCost[] {
-  const frames = showings.flatMap((showing) => showing.frames);
+  const frames = showings.flatMap((showing) => [...showing.frames]);
   if (comparesLabels(expected, actual)) return [...costsOf(frames, free)];
   // Frames that follow each other with no pause run together, and the lump has no budget.
   const standsAlone = ({ index }: Frame): boolean =>

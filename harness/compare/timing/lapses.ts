@@ -155,7 +155,7 @@ function problemOf(pace: Pace, lapses: readonly Lapse[], count: number): SlowerP
       ...mayBePerson ? ['If a person sets the pace, write "pace": "person" in the case.'] : [],
     ],
     frame,
-    actualFrame: to.actual.frames[0]?.index,
+    actualFrame: to.actual.frames.at(0)?.index,
     label,
     part,
     expected,

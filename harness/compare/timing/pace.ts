@@ -114,7 +114,7 @@ export class Pace {
   #mayWaitForPerson({ expected: { frames, ended } }: Match, period: Span): boolean {
     if (lastIn(this.readsNs, period) >= 0) return true;
     const { inputsNs, readings, start } = this.expected;
-    const before = frames.length === 0 ? ended : readings.get(frames[0].index - 1) ?? start;
+    const before = frames.length === 0 ? ended : readings.get(frames.at(0)!.index - 1) ?? start;
     const last = lastIn(inputsNs, { ...period, startNs: before.timeNs });
     const drawnNs = Math.min(ended.timeNs, before.resumedNs);
     return inputsNs[last] >= drawnNs || inputsNs[last - 1] >= before.timeNs;
