@@ -114,7 +114,10 @@ export const frequency: v.GenericSchema<unknown, number> = parsed(
 
 export function pair(min: number, max: number): v.GenericSchema<unknown, [number, number]> {
   const number = wholeNumber(min, max);
-  return v.strictTuple([number, number], "Use two numbers in square brackets.");
+  return v.pipe(
+    v.strictTuple([number, number], "Use two numbers in square brackets."),
+    v.transform(compact),
+  );
 }
 
 export const rectSchema: Schema<Rect> = fields({
@@ -125,7 +128,12 @@ export const rectSchema: Schema<Rect> = fields({
 });
 
 export function list<T>(item: v.GenericSchema<unknown, T>): v.GenericSchema<unknown, T[]> {
-  return v.array(item, "Use a list in square brackets.");
+  return v.pipe(v.array(item, "Use a list in square brackets."), v.transform(compact));
+}
+
+/** Valibot builds an array by pushing, which leaves room for 17 items in each of a long script's. */
+function compact<T extends unknown[]>(items: T): T {
+  return items.slice() as T;
 }
 
 /** Checks `value`, or throws an error that gives the path of the first field at fault. */

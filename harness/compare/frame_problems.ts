@@ -36,7 +36,11 @@ export async function frameProblems(
       some[0].match.expected.frames.at(-1)?.index === expected.frames.length - 1;
     const hints = explained.length === 0 && !isAfterLast ? clockHints(actual, some[0]) : [];
     const { problem, evidence } = await explainRows(expected, actual, some);
-    explained.push({ problem: { ...problem, details: [...problem.details!, ...hints] }, evidence });
+    explained.push({
+      problem: { ...problem, details: [...problem.details!, ...hints] },
+      // Only the first pictures are saved.
+      evidence: explained.some((one) => one.evidence) ? undefined : evidence,
+    });
   }
   const relabelled = comparesLabels(expected, actual) &&
     rows.find((row) =>

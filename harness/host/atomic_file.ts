@@ -74,10 +74,18 @@ export async function writeAtomically(path: string, content: Content): Promise<b
   return await staged.commit();
 }
 
-function chunksOf(content: Content): AsyncIterable<Uint8Array> | Uint8Array[] {
+function chunksOf(content: Content): AsyncIterable<Uint8Array> | Iterable<Uint8Array> {
   if (content instanceof Uint8Array) return [content];
   if (typeof content === "object" && Symbol.asyncIterator in content) return content;
-  return [content].flat().map((text) => new TextEncoder().encode(text));
+  return encoded([content].flat());
+}
+
+function* encoded(texts: readonly string[]): Generator<Uint8Array, void> {
+  for (const text of texts) {
+    const bytes = new TextEncoder().encode(text);
+    yield bytes;
+    release(bytes);
+  }
 }
 
 /** The first must exist. */

@@ -8,6 +8,9 @@ import { loadPageAssets, type PageName } from "./page_assets.ts";
 /** HTML in parts, since joining them would copy the data, which can be hundreds of megabytes. */
 export type Page = readonly string[];
 
+const MIN_FILE_CHARACTERS = 1024;
+const NOT_BASE64 = /[^\w+/=]/;
+
 /** One file of HTML that can load nothing. Only the game's page may call its own server. */
 export async function assemblePage(page: PageName, data: unknown): Promise<Page> {
   const assets = await loadPageAssets(page);
@@ -34,7 +37,23 @@ export async function assemblePage(page: PageName, data: unknown): Promise<Page>
 <script type="module">${script}</script>
 </html>
 `;
-  return [head, JSON.stringify(data).replaceAll("<", "\\u003c"), tail];
+  return [head, ...jsonParts(data), tail];
+}
+
+/** JSON that cannot end its script element. Each file's base64 is a part as it is, with no copy. */
+function jsonParts(data: unknown): string[] {
+  const files: string[] = [];
+  const gap = crypto.randomUUID();
+  const json = JSON.stringify(data, (_, value) => {
+    if (typeof value !== "string" || value.length < MIN_FILE_CHARACTERS) return value;
+    if (NOT_BASE64.test(value)) return value;
+    files.push(value);
+    return gap;
+  });
+  return json.replaceAll("<", "\\u003c").split(gap).flatMap((
+    text,
+    nth,
+  ) => [text, files[nth] ?? ""]);
 }
 
 /** A file as a page's data holds it. */
