@@ -12,10 +12,11 @@ export function alignedFrames(
   budgets: Budgets,
   slow: ReadonlySet<Match>,
 ): AlignedFrame[] {
-  const ofActual = new Map(costs.map((cost) => [cost.actualFrame, cost]));
-  const ofExpected = new Map(
-    costs.filter((one) => one.actualFrame === undefined).map((cost) => [cost.index, cost]),
-  );
+  const [ofActual, ofExpected] = [new Map<number, FrameCost>(), new Map<number, FrameCost>()];
+  for (const cost of costs) {
+    if (cost.actualFrame === undefined) ofExpected.set(cost.index, cost);
+    else ofActual.set(cost.actualFrame, cost);
+  }
   return rows.flatMap(({ status, expected, actual, actualBytes, match }) => {
     const length = Math.max(expected?.frames.length ?? 0, actual?.frames.length ?? 0);
     return Array.from({ length }, (_, nth): AlignedFrame => {

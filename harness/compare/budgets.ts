@@ -86,7 +86,7 @@ export function checkBudgets(
   budgets: Budgets,
   timing: Timing,
   isWholeRun = true,
-  unmeasured: readonly Frame[] = [],
+  unmeasured: Iterable<Frame> = [],
 ): { problems: BudgetProblem[]; notes: string[] } {
   const tallies = talliesOf(costs);
   for (const { label } of unmeasured) tallies.get(labelKey(label))?.timeNs.push(0);

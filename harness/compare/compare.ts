@@ -126,11 +126,10 @@ export async function compareRuns(
 }
 
 /** The frames of the reference that are compared, and to which no cost could be put. */
-function unmeasured({ expected }: Alignment, costs: readonly FrameCost[]): Frame[] {
+function unmeasured({ expected }: Alignment, costs: readonly FrameCost[]): Iterable<Frame> {
   const measured = new Set(costs.map(({ index }) => index));
-  return expected.showings.flatMap(({ frames }) =>
-    frames.values().filter(({ index }) => !measured.has(index)).toArray()
-  );
+  return expected.showings.values().flatMap(({ frames }) => frames)
+    .filter(({ index }) => !measured.has(index));
 }
 
 /** A picture that stays for more frames than in the reference counts as often as it does there. */

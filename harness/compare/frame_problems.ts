@@ -4,7 +4,13 @@ import { formatCount, formatDuration, formatMoment, NS_PER_MS, plural } from "..
 import { type Frame, labelKey } from "../frames/frame.ts";
 import type { Row } from "./align/rows.ts";
 import { comparesLabels, isFrame } from "./align/showings.ts";
-import { asOtherFrame, countDifferences, explain, type Explained } from "./difference.ts";
+import {
+  asOtherFrame,
+  countDifferences,
+  explain,
+  type Explained,
+  type Explanation,
+} from "./difference.ts";
 import { capitalise, nameFrame, type Problem } from "./outcome.ts";
 import { onEachChange, onKeptBits, Player } from "./player.ts";
 import { framesWithin, isMeasured, type Run } from "./run.ts";
@@ -15,8 +21,8 @@ const MAX_RANGES_LISTED = 100;
 const CLOCK_STEP_NS = NS_PER_MS;
 
 /** Frames are numbered as the golden has them, but for those that only the run has. */
-function framesOf({ expected, actual }: Row): readonly Frame[] {
-  return [...(expected ?? actual)!.frames];
+function framesOf(rows: readonly Row[]): IteratorObject<Frame> {
+  return rows.values().flatMap(({ expected, actual }) => (expected ?? actual)!.frames);
 }
 
 function isRelabelled({ expected, actual }: Row): boolean {
@@ -35,12 +41,10 @@ export async function frameProblems(
     const isAfterLast = !some[0].expected &&
       some[0].match.expected.frames.at(-1)?.index === expected.frames.length - 1;
     const hints = explained.length === 0 && !isAfterLast ? clockHints(actual, some[0]) : [];
-    const { problem, evidence } = await explainRows(expected, actual, some);
-    explained.push({
-      problem: { ...problem, details: [...problem.details!, ...hints] },
-      // Only the first pictures are saved.
-      evidence: explained.some((one) => one.evidence) ? undefined : evidence,
-    });
+    // Only the first pictures are saved.
+    const wantsPictures = explained.every(({ evidence }) => !evidence);
+    const { problem, evidence } = await explainRows(expected, actual, some, wantsPictures);
+    explained.push({ problem: { ...problem, details: [...problem.details!, ...hints] }, evidence });
   }
   const relabelled = comparesLabels(expected, actual) &&
     rows.find((row) =>
@@ -71,28 +75,22 @@ function labelProblem({ expected, actual }: Row): Problem {
   return { kind: "label", message, frame, actualFrame: now.index, label };
 }
 
-async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Promise<Explained> {
-  const [{ status, match, expected: mine, actual: theirs, actualBytes, reason }] = rows;
-  const all = rows.flatMap(framesOf);
+async function explainRows(
+  expected: Run,
+  actual: Run,
+  rows: readonly Row[],
+  wantsPictures: boolean,
+): Promise<Explained> {
+  const [{ status, match, expected: mine, actual: theirs, reason }] = rows;
+  const count = framesOf(rows).reduce((sum) => sum + 1, 0);
   // What an added frame is set against is the frame that was due, or else the last one.
   const lastIndex = match.expected.frames.at(-1)?.index ??
     framesWithin(expected, match.expected.ended.bytes - 1) - 1;
   const { index: frame, label } = mine?.frames.at(0) ?? expected.frames.get(lastIndex + 1) ??
     expected.frames.get(lastIndex);
-  const expectedBytes = mine?.ended.bytes ?? expected.readings.get(frame).bytes;
-  const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
-  const bytes =
-    theirs && (status === "added" || theirs.doubt !== "unfinished" || actualBytes === undefined)
-      ? theirs.ended.bytes
-      : status === "changed"
-      ? await nearestMoment(expected, actual, rows[0], actualBytes!)
-      : actual.readings.at(framesWithin(actual, match.actualAt.bytes))?.bytes ?? since;
-  const explanation = explain(
-    { ...await stillAt(expected.playback, match.expected.ended.bytes, expectedBytes), frame },
-    await stillAt(actual.playback, since, bytes),
-    expected.keptBits,
-    theirs && asOtherFrame(Array.from(expected.compared, ({ hash }) => hash), theirs.hash, frame),
-  );
+  const explanation = wantsPictures || status === "changed"
+    ? await explainRow(expected, actual, rows[0], frame)
+    : undefined;
   const actualFrame = theirs?.frames.at(0)!.index ?? explanation?.evidence.shown.actualFrame;
   const evidence = explanation &&
     {
@@ -100,7 +98,9 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
       shown: { ...explanation.evidence.shown, actualFrame: actualFrame! },
     };
   const name = nameFrame(frame, label);
-  const list = all.length > 1 ? [`${capitalise(status)}: ${listFrames(all)}.`] : [];
+  const list = count > 1
+    ? [`${capitalise(status)}: ${plural(count, "frame")}, ${listFrames(framesOf(rows))}.`]
+    : [];
   const place = { frame, actualFrame, label };
   if (status === "changed") {
     const problem: Problem = {
@@ -114,7 +114,7 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
         ...reason ? [reason] : [],
       ],
       ...place,
-      difference: explanation && { ...explanation.difference, laterFrames: all.length - 1 },
+      difference: explanation && { ...explanation.difference, laterFrames: count - 1 },
     };
     return { problem, evidence };
   }
@@ -122,8 +122,8 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
     `the run's ${nameFrame(theirs.frames.at(0)!.index, theirs.frames.at(0)!.label)}`;
   const first = isMeasured(actual) && theirs ? `at ${formatMoment(theirs.firstSeen.timeNs)}` : own;
   const message = status === "removed"
-    ? `${plural(all.length, "frame")} missing${all.length > 1 ? `, from ${name} on` : `: ${name}`}.`
-    : `${plural(all.length, "extra frame")}, ${all.length > 1 ? "the first " : ""}${
+    ? `${plural(count, "frame")} missing${count > 1 ? `, from ${name} on` : `: ${name}`}.`
+    : `${plural(count, "extra frame")}, ${count > 1 ? "the first " : ""}${
       frame > lastIndex ? "before" : "after"
     } ${name}: ${first}.`;
   const kind = status === "removed" ? "missing-frame" : "extra-frame";
@@ -131,8 +131,32 @@ async function explainRows(expected: Run, actual: Run, rows: readonly Row[]): Pr
   return { problem: { kind, message, details, ...place }, evidence };
 }
 
-/** Such as `frames 4-7 (play), 12 (over)`. */
-function listFrames(frames: readonly Pick<Frame, "index" | "label">[]): string {
+/** Plays both sides up to the row, and sets the run's picture against the reference's `frame`. */
+async function explainRow(
+  expected: Run,
+  actual: Run,
+  row: Row,
+  frame: number,
+): Promise<Explanation | undefined> {
+  const { status, match, expected: mine, actual: theirs, actualBytes, reason } = row;
+  const expectedBytes = mine?.ended.bytes ?? expected.readings.get(frame).bytes;
+  const since = reason && status !== "changed" ? 0 : match.actualAt.bytes;
+  const bytes =
+    theirs && (status === "added" || theirs.doubt !== "unfinished" || actualBytes === undefined)
+      ? theirs.ended.bytes
+      : status === "changed"
+      ? await nearestMoment(expected, actual, row, actualBytes!)
+      : actual.readings.at(framesWithin(actual, match.actualAt.bytes))?.bytes ?? since;
+  return explain(
+    { ...await stillAt(expected.playback, match.expected.ended.bytes, expectedBytes), frame },
+    await stillAt(actual.playback, since, bytes),
+    expected.keptBits,
+    theirs && asOtherFrame(Array.from(expected.compared, ({ hash }) => hash), theirs.hash, frame),
+  );
+}
+
+/** Such as `4-7 (play), 12 (over)`. */
+function listFrames(frames: Iterable<Frame>): string {
   const ranges: { first: number; last: number; label: string }[] = [];
   for (const { index, label } of frames) {
     const range = ranges.at(-1);
@@ -145,7 +169,7 @@ function listFrames(frames: readonly Pick<Frame, "index" | "label">[]): string {
     (sum, { first, last }) => sum + last - first + 1,
     0,
   );
-  return `${plural(frames.length, "frame")}, ${listed.join(", ")}${
+  return `${listed.join(", ")}${
     more > 0 ? ` and ${formatCount(more)} more, which --json lists` : ""
   }`;
 }

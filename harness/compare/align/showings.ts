@@ -124,7 +124,7 @@ function showingOf(run: Run, group: Group, isCutOff: boolean): Showing {
   const left = afterIdling(run, last, length > 1 ? run.readings.get(last) : ended);
   const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);
   return {
-    key: label !== undefined && run.hasMarks ? `${hash} ${label}` : hash,
+    key: label !== undefined && run.hasMarks ? [hash, label].join(" ") : hash,
     weight: doubt ? DOUBTFUL_WEIGHT : 1,
     hash,
     frames,
