@@ -91,7 +91,7 @@ async function explainRows(
   const explanation = wantsPictures || status === "changed"
     ? await explainRow(expected, actual, rows[0], frame)
     : undefined;
-  const actualFrame = theirs?.frames.at(0)!.index ?? explanation?.evidence.shown.actualFrame;
+  const actualFrame = theirs?.frames.at(0)?.index ?? explanation?.evidence.shown.actualFrame;
   const evidence = explanation &&
     {
       ...explanation.evidence,

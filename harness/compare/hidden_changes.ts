@@ -96,7 +96,7 @@ export function changedUnmodelled(
     run.rules.report(allow).findings.filter(({ rule }) => rule === "unmodelled");
   const onlyIn = (side: "expected" | "actual", other: Run, whose: string): Problem[] => {
     // One side may have come further than the other.
-    const last = rows.findLast((row) => row[side]?.frames.length)?.[side]!.frames.at(-1)!.index ??
+    const last = rows.findLast((row) => row[side]?.frames.length)?.[side]?.frames.at(-1)?.index ??
       -1;
     const shared = usesOf(other).map(({ message }) => message);
     return usesOf(runs[side])

@@ -7,7 +7,7 @@ import { fileError, statOf } from "./file_errors.ts";
 import { fileSource } from "./file_source.ts";
 import { writeChunks } from "./write_all.ts";
 
-export type Content = string | readonly string[] | Uint8Array | AsyncIterable<Uint8Array>;
+export type Content = string | Uint8Array | AsyncIterable<Uint8Array>;
 
 /** The ending of a file that is still being written. One is left behind only by a kill. */
 export const UNFINISHED_SUFFIX = ".spiglass-tmp";
@@ -74,18 +74,9 @@ export async function writeAtomically(path: string, content: Content): Promise<b
   return await staged.commit();
 }
 
-function chunksOf(content: Content): AsyncIterable<Uint8Array> | Iterable<Uint8Array> {
-  if (content instanceof Uint8Array) return [content];
-  if (typeof content === "object" && Symbol.asyncIterator in content) return content;
-  return encoded([content].flat());
-}
-
-function* encoded(texts: readonly string[]): Generator<Uint8Array, void> {
-  for (const text of texts) {
-    const bytes = new TextEncoder().encode(text);
-    yield bytes;
-    release(bytes);
-  }
+function chunksOf(content: Content): AsyncIterable<Uint8Array> | Uint8Array[] {
+  if (typeof content === "string") return [new TextEncoder().encode(content)];
+  return content instanceof Uint8Array ? [content] : content;
 }
 
 /** The first must exist. */

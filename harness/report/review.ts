@@ -75,7 +75,7 @@ export interface Review {
 }
 
 /** The page draws the pictures from the traces, which are far smaller than they are. */
-export interface ReviewPageData extends Review {
+export interface ReviewPageData<File = string> extends Review {
   /** By case, in base64. Those that would make the page too large are absent. */
-  readonly traces: readonly (readonly [string, { before?: string; after?: string }])[];
+  readonly traces: readonly (readonly [string, { before?: File; after?: File }])[];
 }

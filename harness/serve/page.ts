@@ -1,15 +1,23 @@
 // Puts a page's script, style and data into one HTML file.
 
 import { createHash } from "node:crypto";
-import { collectBytes, release } from "../basics/source.ts";
-import { fileSource } from "../host/file_source.ts";
+import { readRange, release, type Source } from "../basics/source.ts";
 import { loadPageAssets, type PageName } from "./page_assets.ts";
 
-/** HTML in parts, since joining them would copy the data, which can be hundreds of megabytes. */
-export type Page = readonly string[];
+/** HTML in parts, which can be read once. Its files can come to hundreds of megabytes. */
+export type Page = AsyncIterable<Uint8Array>;
 
-const MIN_FILE_CHARACTERS = 1024;
-const NOT_BASE64 = /[^\w+/=]/;
+/** A multiple of 3, so that no part but the last is padded. */
+const PART_BYTES = 3 << 16;
+
+/** In a page's data, it becomes a string of base64. It is read only as the page is written. */
+export class PageFile {
+  constructor(readonly source: Source) {}
+
+  get characters(): number {
+    return Math.ceil(this.source.size / 3) * 4;
+  }
+}
 
 /** One file of HTML that can load nothing. Only the game's page may call its own server. */
 export async function assemblePage(page: PageName, data: unknown): Promise<Page> {
@@ -37,31 +45,27 @@ export async function assemblePage(page: PageName, data: unknown): Promise<Page>
 <script type="module">${script}</script>
 </html>
 `;
-  return [head, ...jsonParts(data), tail];
-}
-
-/** JSON that cannot end its script element. Each file's base64 is a part as it is, with no copy. */
-function jsonParts(data: unknown): string[] {
-  const files: string[] = [];
+  const files: Source[] = [];
   const gap = crypto.randomUUID();
   const json = JSON.stringify(data, (_, value) => {
-    if (typeof value !== "string" || value.length < MIN_FILE_CHARACTERS) return value;
-    if (NOT_BASE64.test(value)) return value;
-    files.push(value);
+    if (!(value instanceof PageFile)) return value;
+    files.push(value.source);
     return gap;
   });
-  return json.replaceAll("<", "\\u003c").split(gap).flatMap((
-    text,
-    nth,
-  ) => [text, files[nth] ?? ""]);
+  return withFiles((head + json.replaceAll("<", "\\u003c") + tail).split(gap), files);
 }
 
-/** A file as a page's data holds it. */
-export async function base64OfFile(path: string): Promise<string> {
-  const bytes = await collectBytes(fileSource(path).stream());
-  const text = bytes.toBase64();
-  release(bytes);
-  return text;
+/** Each file goes after the text of the same number. */
+async function* withFiles(texts: readonly string[], files: readonly Source[]): Page {
+  const encoder = new TextEncoder();
+  for (const [nth, text] of texts.entries()) {
+    yield encoder.encode(text);
+    for (let start = 0; start < files[nth]?.size; start += PART_BYTES) {
+      const bytes = await readRange(files[nth], start, start + PART_BYTES);
+      yield encoder.encode(bytes.toBase64());
+      release(bytes);
+    }
+  }
 }
 
 function hashSource(text: string): string {

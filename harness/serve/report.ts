@@ -2,7 +2,7 @@
 
 import { basename, dirname, join } from "node:path";
 import { InputError, messageOf } from "../basics/errors.ts";
-import { collectBytes } from "../basics/source.ts";
+import { collectBytes, memorySource } from "../basics/source.ts";
 import { formatCount } from "../basics/units.ts";
 import type { CaseResult } from "../judge/case_result.ts";
 import { writeAtomically } from "../host/atomic_file.ts";
@@ -13,10 +13,12 @@ import { OUTPUT_FOLDER, pathsOf, reportPath } from "../project/project.ts";
 import { loadCase } from "../project/load_case.ts";
 import { loadGolden } from "../verify/reference.ts";
 import { openTrace, writeTrace } from "../trace/trace_file.ts";
-import type { Subject, ViewerData } from "../viewer/page_data.ts";
+import type { Subject as PageSubject, ViewerData } from "../viewer/page_data.ts";
 import { cutAsJudged, isPassedThrough } from "./judged_frames.ts";
-import { assemblePage, base64OfFile } from "./page.ts";
+import { assemblePage, PageFile } from "./page.ts";
 import { expectationsOf } from "./view_page.ts";
+
+type Subject = PageSubject<PageFile>;
 
 /** How many characters a report gives to the failures' words, and to their traces. */
 export interface Room {
@@ -55,7 +57,7 @@ export async function reportData(
   root: string,
   results: readonly CaseResult[],
   room: Room = ROOM,
-): Promise<ViewerData> {
+): Promise<ViewerData<PageFile>> {
   const failures = results.filter(({ status }) => status !== "passed" && status !== "not-run")
     // The page opens at the first, and pictures have the first claim on the room.
     .sort((a, b) => Number(!a.shown) - Number(!b.shown));
@@ -74,9 +76,10 @@ export async function reportData(
   return { subjects, run: { summary, omitted: failures.length - subjects.length } };
 }
 
-/** As JSON, without copying its traces. */
+/** As JSON. */
 function lengthOf({ trace, reference, ...rest }: Subject): number {
-  return JSON.stringify(rest).length + (trace?.length ?? 0) + (reference?.trace.length ?? 0);
+  return JSON.stringify(rest).length + (trace?.characters ?? 0) +
+    (reference?.trace.characters ?? 0);
 }
 
 /** A program's output can be of any length. Paths are left out, since the page gets passed on. */
@@ -118,7 +121,7 @@ async function withTraces(
       ...await failingRun(actual, result),
       expectations: expectationsOf(await loadCase(paths)),
       stacks: hasStacks ? JSON.parse(await Deno.readTextFile(stacks)) : undefined,
-      reference: { trace: await base64OfFile(paths.trace), rotation },
+      reference: { trace: new PageFile(fileSource(paths.trace)), rotation },
     };
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
@@ -128,11 +131,12 @@ async function withTraces(
 
 /** A run of code keeps its own frames, which messages and `dump` refer to. */
 async function failingRun(path: string, given: CaseResult): Promise<Partial<Subject>> {
-  const stored = await openTrace(fileSource(path));
+  const source = fileSource(path);
+  const stored = await openTrace(source);
   if (stored.header.run || !given.alignment?.some(isPassedThrough)) {
-    return { trace: await base64OfFile(path), alignment: given.alignment };
+    return { trace: new PageFile(source), alignment: given.alignment };
   }
   const { recording, result } = await cutAsJudged(stored, given);
-  const trace = (await collectBytes(writeTrace(recording))).toBase64();
+  const trace = new PageFile(memorySource(path, await collectBytes(writeTrace(recording))));
   return { trace, result: shortened(result), alignment: result.alignment };
 }

@@ -45,5 +45,7 @@ Deno.test("a case whose traces do not fit keeps its words", async () => {
   assert.deepEqual(subjects.map(({ trace }) => trace !== undefined), [true, false, true]);
   assert.match(subjects[1].notes[0], /no room/);
   assert.equal(subjects[1].result.problems[0].message, "Wrong.");
-  assert(!JSON.stringify(subjects).includes(project.root));
+  const page = Deno.readTextFileSync(await writeFailureReport(project.root, results));
+  assert(!page.includes(project.root));
+  assert(page.includes(`"${project.readBytes("traces/aim.trace").toBase64()}"`));
 });

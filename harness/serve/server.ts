@@ -24,7 +24,11 @@ export interface PageServer extends AsyncDisposable {
 }
 
 /** Serves one page on loopback, and answers nobody else. Port 0 takes any that is free. */
-export function servePage(html: string, port: number, actions: Actions = {}): PageServer {
+export function servePage(
+  html: Uint8Array<ArrayBuffer>,
+  port: number,
+  actions: Actions = {},
+): PageServer {
   const token = crypto.getRandomValues(new Uint8Array(16)).toHex();
   const server = listen(port, (request) => answer(request, home, html, actions));
   const home: URL = new URL(`http://${LOOPBACK}:${server.addr.port}/${token}/`);
@@ -43,7 +47,7 @@ function listen(port: number, handler: Deno.ServeHandler): Deno.HttpServer<Deno.
 async function answer(
   request: Request,
   home: URL,
-  html: string,
+  html: Uint8Array<ArrayBuffer>,
   actions: Actions,
 ): Promise<Response> {
   if (!isOwnPage(request, home)) return refusal(403, "Use the address that spiglass printed.");

@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 import { InputError } from "../basics/errors.ts";
-import { joinBytes, readRange } from "../basics/source.ts";
+import { joinBytes, memorySource, readRange } from "../basics/source.ts";
 import type { Case } from "../project/case.ts";
 import type { Expectations } from "../cases/expectations.ts";
 import { compareRuns, displayProblem } from "../compare/compare.ts";
@@ -19,7 +19,7 @@ import { writeTrace } from "../trace/trace_file.ts";
 import { standardOf } from "../verify/check_case.ts";
 import { loadReference } from "../verify/reference.ts";
 import type { Subject, ViewerData } from "../viewer/page_data.ts";
-import { assemblePage, type Page } from "./page.ts";
+import { assemblePage, type Page, PageFile } from "./page.ts";
 
 /** In base64 it must fit in one of a browser's strings, with room to decode it. */
 const MAX_TRACE_BYTES = 256 << 20;
@@ -46,14 +46,14 @@ export async function viewPage(
   }
   const subject = {
     name: basename(input.name),
-    trace: joinBytes(parts).toBase64(),
+    trace: new PageFile(memorySource(input.name, joinBytes(parts))),
     options: { ...options, frames: playback.setup.frames },
     expectations: input.case && expectationsOf(input.case),
     notes: playback.setup.notes,
     alignment: await alignmentOf(input, playback),
     stacks: await firstStacks(playback.setup),
   };
-  return assemblePage("viewer", { subjects: [subject] } satisfies ViewerData);
+  return assemblePage("viewer", { subjects: [subject] } satisfies ViewerData<PageFile>);
 }
 
 /** A case's frames are timed as `verify` times them, which excuses only the pauses of its trace. */

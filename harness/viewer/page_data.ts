@@ -7,11 +7,11 @@ import type { AlignedFrame } from "../compare/outcome.ts";
 import type { DecodeOptions } from "../frames/decode_options.ts";
 import type { Rotation } from "../panel/glass.ts";
 
-/** One input, or one failed case. */
-export interface Subject {
+/** One input, or one failed case. In the page, a `File` is a string of base64. */
+export interface Subject<File = string> {
   readonly name: string;
-  /** A `.trace` in base64. A failure that left none has only its words. */
-  readonly trace?: string;
+  /** A failure that left none has only its words. */
+  readonly trace?: File;
   readonly options?: DecodeOptions;
   readonly expectations?: Expectations;
   readonly notes?: readonly string[];
@@ -21,11 +21,11 @@ export interface Subject {
   readonly alignment?: readonly AlignedFrame[];
   readonly result?: CaseResult;
   /** The case's committed trace, and the rotation that its masks are given in. */
-  readonly reference?: { readonly trace: string; readonly rotation: Rotation };
+  readonly reference?: { readonly trace: File; readonly rotation: Rotation };
 }
 
-export interface ViewerData {
-  readonly subjects: readonly Subject[];
+export interface ViewerData<File = string> {
+  readonly subjects: readonly Subject<File>[];
   /** Given in a failure report. `omitted` counts the failures that it had no room for. */
   readonly run?: { readonly summary: string; readonly omitted: number };
 }

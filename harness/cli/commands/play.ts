@@ -11,6 +11,7 @@ import type { Case } from "../../project/case.ts";
 import { loadCase } from "../../project/load_case.ts";
 import { sourceKindIn } from "../../project/open_any.ts";
 import { caseNames, type CasePaths, findCase, pathsOf } from "../../project/project.ts";
+import { collectBytes } from "../../basics/source.ts";
 import { assemblePage } from "../../serve/page.ts";
 import { Games } from "../../serve/play/games.ts";
 import { servePage } from "../../serve/server.ts";
@@ -83,11 +84,11 @@ async function play(argument: string, flags: Flags): Promise<void> {
     return { ...spec, display: mergeDisplays(spec.display, decodeOptionsOf(flags).display) };
   });
   const [html, { notes }] = await Promise.all([
-    assemblePage("play", { name: paths.name } satisfies PlayData),
+    assemblePage("play", { name: paths.name } satisfies PlayData).then(collectBytes),
     games.prepare(),
   ]);
   if (!flags.json) remark(notes);
-  announce(servePage(html.join(""), flags.port ?? 0, games.actions), flags);
+  announce(servePage(html, flags.port ?? 0, games.actions), flags);
 }
 
 const KINDS = Object.keys(SOURCE_KINDS) as CaseSource["kind"][];

@@ -4,6 +4,7 @@ import type { Command } from "commander";
 import { writeAtomically } from "../../host/atomic_file.ts";
 import { refuseOverwriting } from "../../input/overwriting.ts";
 import { endingOf } from "../../input/save_recording.ts";
+import { collectBytes } from "../../basics/source.ts";
 import { servePage } from "../../serve/server.ts";
 import { viewPage } from "../../serve/view_page.ts";
 import { announce, type ServeFlags, withServeOptions } from "../serving.ts";
@@ -27,7 +28,9 @@ async function view(argument: string, flags: Flags): Promise<void> {
   const { input, playback } = await playArgument(argument, flags);
   if (output !== undefined) refuseOverwriting(output, input.paths);
   const html = await viewPage(input, playback, decodeOptionsOf(flags));
-  if (output === undefined) return announce(servePage(html.join(""), flags.port ?? 0), flags);
+  if (output === undefined) {
+    return announce(servePage(await collectBytes(html), flags.port ?? 0), flags);
+  }
   await writeAtomically(output, html);
   if (flags.json) printJson({ files: [output], notes: playback.setup.notes });
   else print([paint("plain", output)]);

@@ -147,7 +147,7 @@ async function walk(
   watchCells(decoder, keptBits, listener);
   decoder.observe({
     frame({ index }): void {
-      if (index === showings[nth]?.frames.at(0)!.index) atShowing(nth++, decoder);
+      if (index === showings[nth]?.frames.at(0)?.index) atShowing(nth++, decoder);
     },
   });
   await playWhileNeeded(playback, decoder, () => nth === showings.length);

@@ -87,7 +87,7 @@ async function findPasses(
   decoder.observe({
     frame({ index }): void {
       sums.push(sum.value);
-      if (index !== due?.frames.at(0)!.index) return;
+      if (index !== due?.frames.at(0)?.index) return;
       const last = showings.at(-1);
       const isSeen = last?.hash === due.hash && !isFrame(last);
       showings.push(isSeen ? { ...due, firstSeen: showings.pop()!.firstSeen } : due);
