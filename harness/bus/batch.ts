@@ -115,7 +115,10 @@ export class BatchBuilder {
       return this.repeatData(source.subarray(from, to), 1, startNs, endNs);
     }
     if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
-    for (let at = from; at < to; at++) this.#append(source[at], endNs);
+    this.#endNs[this.#runCount - 1] = endNs;
+    let next = this.#byteCount | 0;
+    const bytes = this.#bytesWithRoom(to - from | 0);
+    for (let at = from | 0; at < to; at = at + 1 | 0, next = next + 1 | 0) bytes[next] = source[at];
   }
 
   /** The bus paused: the next data byte begins a run of its own. */
@@ -164,9 +167,8 @@ export class BatchBuilder {
 
   #appendRepeats(pattern: Uint8Array, count: number): void {
     const period = pattern.length, first = this.#byteCount;
-    const end = this.#byteCount = first + period * count;
-    if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
-    const bytes = this.#bytes;
+    const bytes = this.#bytesWithRoom(period * count);
+    const end = this.#byteCount;
     if (end - first > SHORT_BYTES) {
       bytes.set(pattern, first);
       return repeatBytes(bytes, first, first + period, end);
@@ -175,6 +177,13 @@ export class BatchBuilder {
       bytes[at] = pattern[nth];
       if ((nth = nth + 1 | 0) === period) nth = 0;
     }
+  }
+
+  /** Counts so many more bytes, and gives the array to put them in. */
+  #bytesWithRoom(count: number): Uint8Array {
+    const end = this.#byteCount += count;
+    if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
+    return this.#bytes;
   }
 
   #growRuns(): void {

@@ -15,7 +15,6 @@ export const NO_CLOCK: Clock = {
   periodTicks: 0,
   shortestSpan: -Infinity,
   longestSpan: Infinity,
-  fits: () => true,
   retune: () => false,
 };
 
@@ -28,10 +27,6 @@ export class ClockMeter {
   longestSpan = -Infinity;
 
   constructor(private readonly periodsInWord: number, private readonly ticksPerSample = 0) {}
-
-  fits(spanTicks: number): boolean {
-    return spanTicks >= this.shortestSpan && spanTicks <= this.longestSpan;
-  }
 
   /** Looks ahead from a word that does not fit, and tells whether the clock has changed. */
   retune(firstTicks: Float64Array, lastTicks: Float64Array, from: number, count: number): boolean {

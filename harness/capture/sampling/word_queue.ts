@@ -107,12 +107,14 @@ export class WordQueue {
     let nowNs = +this.#nowNs;
     let lastTick = +this.#lastTick;
     let usualGap = +this.#usualGap;
-    for (let at = from; at < to;) {
+    const pauseTicks = ALWAYS_A_PAUSE_NS / nsPerTick;
+    for (let at = from | 0; at < to;) {
       const start = at;
-      const retuned = !clock.fits(lastTicks[at] - firstTicks[at]) &&
+      const firstSpan = lastTicks[at] - firstTicks[at];
+      const retuned = (firstSpan < clock.shortestSpan || firstSpan > clock.longestSpan) &&
         clock.retune(firstTicks, lastTicks, at, this.#count);
       const { periodTicks, shortestSpan, longestSpan } = clock;
-      const longestGap = ALWAYS_A_PAUSE_NS / nsPerTick + periodTicks;
+      const longestGap = pauseTicks + periodTicks;
       if (isData[at] === 0) lastTick = lastTicks[at++];
       else {
         for (; at < to && isData[at] === 1; at++) {
