@@ -5,23 +5,18 @@ import { fourOf, type Lines } from "./shifter.ts";
 /** An `index` counts samples in fours. */
 export class PulseFinder {
   readonly #fours: Int32Array;
-  readonly #eights: BigUint64Array;
   /** Each line's bit, in each of four samples. */
   readonly #clock: number;
   readonly #idle: number;
   readonly #data: number;
   readonly #controls: number;
-  /** All of those, in eight samples. V8 keeps a BigInt in a register if it comes from such an array. */
-  readonly #watched: BigUint64Array;
 
   constructor(samples: Uint8Array, { sck, sckIdle, mosi, cs, dc, rst }: Lines) {
     this.#fours = new Int32Array(samples.buffer, 0, samples.length >> 2);
-    this.#eights = new BigUint64Array(samples.buffer, 0, samples.length >> 3);
     this.#clock = fourOf(sck);
     this.#idle = fourOf(sckIdle);
     this.#data = fourOf(mosi);
     this.#controls = fourOf(cs | dc | rst);
-    this.#watched = BigUint64Array.of(BigInt(sck | mosi | cs | dc | rst) * 0x0101010101010101n);
   }
 
   /**
@@ -34,7 +29,7 @@ export class PulseFinder {
     const watched = isCoarse ? this.#controls : this.#controls | clock;
     const clockBit = 31 - Math.clz32(clock & 0xff), dataBit = 31 - Math.clz32(data & 0xff);
     for (let index = from; index < end; index = index + 1 | 0) {
-      if (!isCoarse && (index & 7) === 0) index = this.#skipCalm(index >> 1, end >> 1) << 1;
+      if (!isCoarse && (index & 7) === 0) index = this.#skipCalm(index, end);
       const four = fours[index];
       const moves = four ^ four << 8 ^ fours[index - 1 | 0] >>> 24;
       const pulses = moves & (four ^ four >>> 8 ^ fours[index + 1 | 0] << 24);
@@ -51,25 +46,26 @@ export class PulseFinder {
     return (((before ^ before << 8) >>> 8 | before ^ after) & this.#clock) === 0;
   }
 
-  /** Skips 32 samples at a time while no line has a pulse. It counts in eights, and stops short of `end`. */
+  /** Skips 32 samples at a time while no line has a pulse. It stops short of `end`. */
   #skipCalm(from: number, end: number): number {
-    const eights = this.#eights;
-    const watched = this.#watched[0];
-    let at = from;
-    for (const last = end - 4 | 0; at < last; at = at + 4 | 0) {
-      const a = eights[at], b = eights[at + 1 | 0], c = eights[at + 2 | 0], d = eights[at + 3 | 0];
-      const pulses = pulsesIn(eights[at - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
-        pulsesIn(c, d, eights[at + 4 | 0]);
-      if (BigInt.asUintN(64, pulses & watched) !== 0n) break;
+    const fours = this.#fours;
+    const watched = this.#clock | this.#data | this.#controls;
+    let index = from;
+    for (const last = end - 8 | 0; index < last; index = index + 8 | 0) {
+      const a = fours[index], b = fours[index + 1 | 0];
+      const c = fours[index + 2 | 0], d = fours[index + 3 | 0];
+      const e = fours[index + 4 | 0], f = fours[index + 5 | 0];
+      const g = fours[index + 6 | 0], h = fours[index + 7 | 0];
+      const pulses = pulsesIn(fours[index - 1 | 0], a, b) | pulsesIn(a, b, c) | pulsesIn(b, c, d) |
+        pulsesIn(c, d, e) | pulsesIn(d, e, f) | pulsesIn(e, f, g) | pulsesIn(f, g, h) |
+        pulsesIn(g, h, fours[index + 8 | 0]);
+      if ((pulses & watched) !== 0) break;
     }
-    return at;
+    return index;
   }
 }
 
-/** In each of eight samples, the lines that differ from both of its neighbours. */
-function pulsesIn(before: bigint, eight: bigint, after: bigint): bigint {
-  return BigInt.asUintN(
-    64,
-    (eight ^ eight << 8n ^ before >> 56n) & (eight ^ eight >> 8n ^ after << 56n),
-  );
+/** In each of four samples, the lines that differ from both of its neighbours. */
+function pulsesIn(before: number, four: number, after: number): number {
+  return (four ^ four << 8 ^ before >>> 24) & (four ^ four >>> 8 ^ after << 24);
 }
