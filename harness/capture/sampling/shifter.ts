@@ -172,7 +172,7 @@ function gather(early: number, late: number, bit: number): number {
 function areBetweenWords(moves: number, edges: number, bitsLeft: number): boolean {
   const beforeFirst = ~moves & moves - 1;
   const beforeLast = 0x7fffffff >> Math.clz32(moves);
-  return countOf(edges & beforeFirst) === bitsLeft && countOf(edges & beforeLast) === bitsLeft;
+  return (edges & (beforeFirst ^ beforeLast)) === 0 && countOf(edges & beforeFirst) === bitsLeft;
 }
 
 function countOf(edges: number): number {
