@@ -109,16 +109,18 @@ export class BatchBuilder {
     this.#appendRepeats(pattern, count);
   }
 
-  /** Like `data`, for `source[from]` up to `source[to]`, which must not be empty. */
-  dataRange(source: Uint8Array, from: number, to: number, startNs: number, endNs: number): void {
-    if (to - from > SHORT_BYTES) {
-      return this.repeatData(source.subarray(from, to), 1, startNs, endNs);
-    }
-    if (!this.#dataRunIsOpen) this.#openRun(1, startNs);
-    this.#endNs[this.#runCount - 1] = endNs;
-    let next = this.#byteCount | 0;
-    const bytes = this.#bytesWithRoom(to - from | 0);
-    for (let at = from | 0; at < to; at = at + 1 | 0, next = next + 1 | 0) bytes[next] = source[at];
+  /** Copies bytes in for `takeRun`, which must take them all before any other bytes are added. */
+  preload(source: Uint8Array): void {
+    this.#bytesWithRoom(source.length).set(source, this.#byteCount);
+    // A first growth inside the caller's hot loop would cost it its optimised code.
+    while (this.#runCount + source.length + 2 > this.#offsets.length) this.#growRuns();
+  }
+
+  /** Like `command` or `data`, for the next `count` bytes that were preloaded. */
+  takeRun(isData: 0 | 1, count: number, startNs: number, endNs: number): void {
+    if (isData === 0 || !this.#dataRunIsOpen) this.#openRun(isData, startNs);
+    this.#endNs[this.#runCount - 1 | 0] = endNs;
+    this.#byteCount = this.#byteCount + count | 0;
   }
 
   /** The bus paused: the next data byte begins a run of its own. */
@@ -168,7 +170,7 @@ export class BatchBuilder {
   #appendRepeats(pattern: Uint8Array, count: number): void {
     const period = pattern.length, first = this.#byteCount;
     const bytes = this.#bytesWithRoom(period * count);
-    const end = this.#byteCount;
+    const end = this.#byteCount += period * count;
     if (end - first > SHORT_BYTES) {
       bytes.set(pattern, first);
       return repeatBytes(bytes, first, first + period, end);
@@ -179,9 +181,8 @@ export class BatchBuilder {
     }
   }
 
-  /** Counts so many more bytes, and gives the array to put them in. */
   #bytesWithRoom(count: number): Uint8Array {
-    const end = this.#byteCount += count;
+    const end = this.#byteCount + count;
     if (end > this.#bytes.length) this.#bytes = grown(this.#bytes, end * 2);
     return this.#bytes;
   }

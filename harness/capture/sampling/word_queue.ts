@@ -81,6 +81,7 @@ export class WordQueue {
   }
 
   #drain(): void {
+    this.#builder.preload(this.columns.bytes.subarray(0, this.#count));
     let done = 0;
     for (const { signal, tick, before } of this.#signals) {
       this.#addWords(done, before);
@@ -102,7 +103,7 @@ export class WordQueue {
   #addWords(from: number, to: number): void {
     const { clock, nsPerTick } = this;
     const builder = this.#builder;
-    const { bytes, isData, firstTicks, lastTicks } = this.columns;
+    const { isData, firstTicks, lastTicks } = this.columns;
     // The signs keep these as plain doubles, where the engine would otherwise box one for each word.
     let nowNs = +this.#nowNs;
     let lastTick = +this.#lastTick;
@@ -115,23 +116,23 @@ export class WordQueue {
         clock.retune(firstTicks, lastTicks, at, this.#count);
       const { periodTicks, shortestSpan, longestSpan } = clock;
       const longestGap = pauseTicks + periodTicks;
-      if (isData[at] === 0) lastTick = lastTicks[at++];
-      else {
-        for (; at < to && isData[at] === 1; at++) {
+      const level = isData[at] as 0 | 1;
+      do {
+        if (level === 1) {
           const gap = firstTicks[at] - lastTick;
           const span = lastTicks[at] - firstTicks[at];
           const isPause = gap > longestGap || gap > 3 * usualGap + 2 * span;
           if (at > start && (isPause || span < shortestSpan || span > longestSpan)) break;
           if (isPause) builder.pause();
           if (gap <= longestGap) usualGap += (gap - usualGap) / 4;
-          lastTick = lastTicks[at];
         }
-      }
+        lastTick = lastTicks[at];
+        at = at + 1 | 0;
+      } while (at < to && (level & isData[at]) === 1);
       const startNs = Math.max(nowNs, (firstTicks[start] - periodTicks / 2) * nsPerTick);
       nowNs = Math.max(startNs, (lastTick + periodTicks / 2) * nsPerTick);
       if (retuned) this.#announceClock(periodTicks, startNs);
-      if (isData[start] === 1) builder.dataRange(bytes, start, at, startNs, nowNs);
-      else builder.command(bytes[start], startNs, nowNs);
+      builder.takeRun(level, at - start | 0, startNs, nowNs);
     }
     this.#nowNs = nowNs;
     this.#lastTick = lastTick;

@@ -27,7 +27,7 @@ export class WordReader {
   count = 0;
   /** What each value of a word's low 9 bits means, before D/C is added. */
   readonly #meanings: Uint16Array;
-  /** By opcode: the words after it that are the panel's reply, whatever D/C says. */
+  /** By word: the words after it that are the panel's reply, whatever D/C says. */
   readonly #replyWords: Int32Array;
   #replyWordsLeft = 0;
 
@@ -40,8 +40,8 @@ export class WordReader {
       const isData = wordBits === 9 ? bits & DATA_BIT : lines.dc ? 0 : DATA_BIT;
       return isData | (lsbFirst ? reversed(bits) : bits & 0xff);
     });
-    this.#replyWords = Int32Array.from({ length: DATA_BIT }, (_, opcode) => {
-      const bits = hasReads ? replyBits(opcode) : 0;
+    this.#replyWords = Int32Array.from({ length: 2 * DATA_BIT }, (_, word) => {
+      const bits = hasReads && word < DATA_BIT ? replyBits(word) : 0;
       // A reply has no D/C bits, so on a 3-wire bus only CS can bring the words back in step.
       if (wordBits === 9) return bits > 0 && lines.cs ? 2 ** 30 : 0;
       return bits < Infinity ? bits >> 3 : 0;
@@ -71,7 +71,7 @@ export class WordReader {
       if (replyWordsLeft > 0) {
         replyWordsLeft--;
         word |= DATA_BIT;
-      } else if (word < DATA_BIT) replyWordsLeft = replyWords[word];
+      } else replyWordsLeft = replyWords[word];
       bytes[to] = word;
       isData[to] = word >> 8;
       // The first word may have begun before these samples.
