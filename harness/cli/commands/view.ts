@@ -1,10 +1,10 @@
 // `spiglass view`.
 
 import type { Command } from "commander";
+import { collectBytes } from "../../basics/source.ts";
 import { writeAtomically } from "../../host/atomic_file.ts";
 import { refuseOverwriting } from "../../input/overwriting.ts";
 import { endingOf } from "../../input/save_recording.ts";
-import { collectBytes } from "../../basics/source.ts";
 import { servePage } from "../../serve/server.ts";
 import { viewPage } from "../../serve/view_page.ts";
 import { announce, type ServeFlags, withServeOptions } from "../serving.ts";
