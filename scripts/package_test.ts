@@ -3,6 +3,7 @@ import { decode } from "fast-png";
 import { cpSync } from "node:fs";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
+import { compile, hasCompilerFor } from "../harness/chips/testing/gcc_images.ts";
 import { REPOSITORY, runCommand, TestProject } from "../harness/testing/project.ts";
 import { fileOf, smallImages } from "../harness/testing/small_images.ts";
 
@@ -57,6 +58,22 @@ import counter from "./counter.ts";
 Deno.test("as a case", () => assertGolden("counter"));
 Deno.test("as a recording", () => assertGolden("counter", replay(counter, { ticks: 5 })));`;
 
+const BOARD = join(REPOSITORY, "harness/sources/image/testing/board.h");
+const DOT_IN_CPP = `namespace screens {
+  __attribute__((noinline)) void dot(int x) { fill(x, 9, 1, 1, RED); _delay_ms(50); }
+}
+int main() { start(); screens::dot(3); for (;;); }`;
+
+/** A CommonJS library in a file of its own has only a default export, though its source has more. */
+function assertLateImportsExist(dist) {
+  const read = (name) => Deno.readTextFileSync(join(dist, name));
+  const uses = Deno.readDirSync(dist).filter(({ name }) => name.endsWith(".js"))
+    .flatMap(({ name }) => read(name).matchAll(/import\("\.\/(.*?\.js)"\)(\)\.default)?/g))
+    .filter(([, name]) => /^export default require_/m.test(read(name))).toArray();
+  assert.ok(uses.length > 0);
+  for (const [use, , isByDefault] of uses) assert.ok(isByDefault, use);
+}
+
 /** The page that a serving command gives at the address that it prints. */
 async function pageOf([program, ...args], cwd) {
   const child = new Deno.Command(program, {
@@ -92,6 +109,10 @@ async function useAsNewUser(spiglass, user) {
       `render ${chip}${ending} --chip ${chip} --cpu-clock 12MHz --stop-time 5ms -o dot.png`,
     );
     assert.deepEqual([...decode(user.readBytes("dot.png")).data.subarray(0, 3)], [255, 0, 0], chip);
+  }
+  if (await hasCompilerFor("atmega328p")) {
+    user.write("dot.elf", await compile("atmega328p", DOT_IN_CPP, "-include", BOARD, "-x", "c++"));
+    assert.match(await run("blame dot.elf 3,9 --stop-time 1s"), /screens::dot\b/);
   }
   if (hasScript) {
     // On a terminal, a capture this long shows a progress bar.
@@ -201,6 +222,7 @@ Deno.test("deno install gives a command", async () => {
   const PATH = `${join(Deno.execPath(), "..")}:${Deno.env.get("PATH")}`;
   home.write("spiglass", `#!/bin/sh\nPATH="${PATH}" exec "${home.path("bin/spiglass")}" "$@"\n`);
   Deno.chmodSync(home.path("spiglass"), 0o755);
+  assertLateImportsExist(checkout.path("dist"));
   await useAsNewUser(home.path("spiglass"), user);
 
   user.write("counter.ts", PROGRAM);

@@ -21,7 +21,8 @@ const MACHINES: Readonly<Record<number, Architecture>> = { 40: "arm", 83: "avr",
 export const NO_BITS = 8;
 
 export async function openElf(name: string, bytes: Uint8Array): Promise<ElfFile> {
-  const { buffer, open } = await import("elfinfo");
+  // It is CommonJS, and so has only a default export in the built command.
+  const { buffer, open } = (await import("elfinfo")).default;
   const reader = buffer(bytes);
   // The library would walk a string table for as long as it claims to be.
   const { elf, success } = await open({
