@@ -15,8 +15,9 @@ async function bundle(...args: string[]): Promise<void> {
 
 if (existsSync(DIST)) Deno.removeSync(DIST, { recursive: true });
 // Each lands in dist/ itself, where the others look for it.
-await bundle("--code-splitting", `--outdir=${DIST}`, "harness/cli/main.ts");
-await bundle(`--output=${DIST}/worker.js`, "harness/worker.ts");
+for (const entry of ["harness/cli/main.ts", "harness/worker.ts"]) {
+  await bundle("--code-splitting", `--outdir=${DIST}`, entry);
+}
 await bundle("--declaration", `--output=${DIST}/mod.js`, "harness/mod.ts");
 await bundle(`--output=${DIST}/launcher.js`, "harness/cli/launcher.ts");
 await writePageAssets(DIST);
