@@ -80,6 +80,8 @@ export class BatchBuilder {
   #isData = new Uint8Array(1 << 10);
   #startNs = new Float64Array(1 << 10);
   #endNs = new Float64Array(1 << 10);
+  /** The last offset is kept for the batch's end. */
+  #maxRuns = this.#offsets.length - 1;
   #events: BusEvent[] = [];
   #byteCount = 0;
   #runCount = 0;
@@ -113,7 +115,7 @@ export class BatchBuilder {
   preload(source: Uint8Array): void {
     this.#bytesWithRoom(source.length).set(source, this.#byteCount);
     // A first growth inside the caller's hot loop would cost it its optimised code.
-    while (this.#runCount + source.length + 2 > this.#offsets.length) this.#growRuns();
+    while (this.#runCount + source.length > this.#maxRuns) this.#growRuns();
   }
 
   /** Like `command` or `data`, for the next `count` bytes that were preloaded. */
@@ -153,7 +155,7 @@ export class BatchBuilder {
 
   #openRun(isData: 0 | 1, startNs: number): void {
     const run = this.#runCount++;
-    if (run + 2 > this.#offsets.length) this.#growRuns();
+    if (run === this.#maxRuns) this.#growRuns();
     this.#offsets[run] = this.#byteCount;
     this.#isData[run] = isData;
     this.#startNs[run] = startNs;
@@ -189,6 +191,7 @@ export class BatchBuilder {
 
   #growRuns(): void {
     const length = this.#offsets.length * 2;
+    this.#maxRuns = length - 1;
     this.#offsets = grown(this.#offsets, length);
     this.#isData = grown(this.#isData, length);
     this.#startNs = grown(this.#startNs, length);

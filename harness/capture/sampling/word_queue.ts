@@ -109,12 +109,18 @@ export class WordQueue {
     let lastTick = +this.#lastTick;
     let usualGap = +this.#usualGap;
     const pauseTicks = ALWAYS_A_PAUSE_NS / nsPerTick;
-    for (let at = from | 0; at < to;) {
+    let periodTicks = +clock.periodTicks;
+    let shortestSpan = +clock.shortestSpan, longestSpan = +clock.longestSpan;
+    for (let at = from | 0, end = to | 0; at < end;) {
       const start = at;
       const firstSpan = lastTicks[at] - firstTicks[at];
-      const retuned = (firstSpan < clock.shortestSpan || firstSpan > clock.longestSpan) &&
+      const retuned = (firstSpan < shortestSpan || firstSpan > longestSpan) &&
         clock.retune(firstTicks, lastTicks, at, this.#count);
-      const { periodTicks, shortestSpan, longestSpan } = clock;
+      if (retuned) {
+        periodTicks = +clock.periodTicks;
+        shortestSpan = +clock.shortestSpan;
+        longestSpan = +clock.longestSpan;
+      }
       const longestGap = pauseTicks + periodTicks;
       const level = isData[at] as 0 | 1;
       do {
@@ -128,7 +134,7 @@ export class WordQueue {
         }
         lastTick = lastTicks[at];
         at = at + 1 | 0;
-      } while (at < to && (level & isData[at]) === 1);
+      } while (at < end && (level & isData[at]) === 1);
       const startNs = Math.max(nowNs, (firstTicks[start] - periodTicks / 2) * nsPerTick);
       nowNs = Math.max(startNs, (lastTick + periodTicks / 2) * nsPerTick);
       if (retuned) this.#announceClock(periodTicks, startNs);
