@@ -116,10 +116,14 @@ browserTest("the viewer's keys outlive the mouse, and its address follows", asyn
   await page.keyboard.press("+");
   await page.waitForURL(/zoom=2,.*span=\d+,\d+/);
 
+  // The frame may change before the press. From 700 on, each has a command at this height.
+  await page.getByLabel("Frame", { exact: true }).click();
+  await page.keyboard.type("700\n");
+  await untilFrame(page, 700);
   await page.getByRole("button", { name: "Next frame" }).click();
   await page.keyboard.press(" ");
-  await page.waitForURL(({ hash }) => hash.match(/frame=(\d+)/)[1] > worstFrame + 5);
-  await page.locator(".command").first().click({ force: true, delay: 100 });
+  await page.waitForURL(({ hash }) => hash.match(/frame=(\d+)/)[1] > 705);
+  await page.locator(".command").nth(6).click({ force: true, delay: 100 });
   await page.waitForURL(/command=/);
   await page.getByRole("button", { name: "Play" }).waitFor();
 
