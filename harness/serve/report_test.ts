@@ -1,6 +1,8 @@
 import assert from "assert";
+import { collectBytes } from "../basics/source.ts";
 import { statOf } from "../host/file_errors.ts";
 import { TestProject } from "../testing/project.ts";
+import { assemblePage } from "./page.ts";
 import { reportData, writeFailureReport } from "./report.ts";
 
 const failure = (name, message = "Wrong.", files = []) => ({
@@ -45,7 +47,9 @@ Deno.test("a case whose traces do not fit keeps its words", async () => {
   assert.deepEqual(subjects.map(({ trace }) => trace !== undefined), [true, false, true]);
   assert.match(subjects[1].notes[0], /no room/);
   assert.equal(subjects[1].result.problems[0].message, "Wrong.");
-  const page = Deno.readTextFileSync(await writeFailureReport(project.root, results));
+  const page = new TextDecoder().decode(
+    await collectBytes(await assemblePage("viewer", { subjects })),
+  );
   assert(!page.includes(project.root));
-  assert(page.includes(`"${project.readBytes("traces/aim.trace").toBase64()}"`));
+  assert(page.includes(`"${project.readBytes("traces/asteroids-short.trace").toBase64()}"`));
 });
