@@ -80,7 +80,7 @@ export class BatchBuilder {
   #isData = new Uint8Array(1 << 10);
   #startNs = new Float64Array(1 << 10);
   #endNs = new Float64Array(1 << 10);
-  /** The last offset is kept for the batch's end. */
+  /** The last offset is for the batch's end. A hot loop reads this faster than a `length`. */
   #maxRuns = this.#offsets.length - 1;
   #events: BusEvent[] = [];
   #byteCount = 0;

@@ -2,6 +2,7 @@
 
 import { formatCount, formatDuration, formatMoment, NS_PER_MS, plural } from "../basics/units.ts";
 import { type Frame, labelKey } from "../frames/frame.ts";
+import type { List } from "../frames/packed_list.ts";
 import type { Row } from "./align/rows.ts";
 import { comparesLabels, isFrame } from "./align/showings.ts";
 import {
@@ -21,8 +22,8 @@ const MAX_RANGES_LISTED = 100;
 const CLOCK_STEP_NS = NS_PER_MS;
 
 /** Frames are numbered as the golden has them, but for those that only the run has. */
-function framesOf(rows: readonly Row[]): IteratorObject<Frame> {
-  return rows.values().flatMap(({ expected, actual }) => (expected ?? actual)!.frames);
+function framesOf({ expected, actual }: Row): List<Frame> {
+  return (expected ?? actual)!.frames;
 }
 
 function isRelabelled({ expected, actual }: Row): boolean {
@@ -82,16 +83,17 @@ async function explainRows(
   wantsPictures: boolean,
 ): Promise<Explained> {
   const [{ status, match, expected: mine, actual: theirs, reason }] = rows;
-  const count = framesOf(rows).reduce((sum) => sum + 1, 0);
+  const count = rows.reduce((sum, row) => sum + framesOf(row).length, 0);
   // What an added frame is set against is the frame that was due, or else the last one.
   const lastIndex = match.expected.frames.at(-1)?.index ??
     framesWithin(expected, match.expected.ended.bytes - 1) - 1;
   const { index: frame, label } = mine?.frames.at(0) ?? expected.frames.get(lastIndex + 1) ??
     expected.frames.get(lastIndex);
   const explanation = wantsPictures || status === "changed"
-    ? await explainRow(expected, actual, rows[0], frame)
+    ? await differenceAt(expected, actual, rows[0], frame)
     : undefined;
-  const actualFrame = theirs?.frames.at(0)?.index ?? explanation?.evidence.shown.actualFrame;
+  const ownFrame = theirs?.frames.at(0);
+  const actualFrame = ownFrame?.index ?? explanation?.evidence.shown.actualFrame;
   const evidence = explanation &&
     {
       ...explanation.evidence,
@@ -99,7 +101,7 @@ async function explainRows(
     };
   const name = nameFrame(frame, label);
   const list = count > 1
-    ? [`${capitalise(status)}: ${plural(count, "frame")}, ${listFrames(framesOf(rows))}.`]
+    ? [`${capitalise(status)}: ${plural(count, "frame")}, ${listFrames(rows)}.`]
     : [];
   const place = { frame, actualFrame, label };
   if (status === "changed") {
@@ -118,8 +120,7 @@ async function explainRows(
     };
     return { problem, evidence };
   }
-  const own = theirs &&
-    `the run's ${nameFrame(theirs.frames.at(0)!.index, theirs.frames.at(0)!.label)}`;
+  const own = ownFrame && `the run's ${nameFrame(ownFrame.index, ownFrame.label)}`;
   const first = isMeasured(actual) && theirs ? `at ${formatMoment(theirs.firstSeen.timeNs)}` : own;
   const message = status === "removed"
     ? `${plural(count, "frame")} missing${count > 1 ? `, from ${name} on` : `: ${name}`}.`
@@ -132,7 +133,7 @@ async function explainRows(
 }
 
 /** Plays both sides up to the row, and sets the run's picture against the reference's `frame`. */
-async function explainRow(
+async function differenceAt(
   expected: Run,
   actual: Run,
   row: Row,
@@ -156,9 +157,9 @@ async function explainRow(
 }
 
 /** Such as `4-7 (play), 12 (over)`. */
-function listFrames(frames: Iterable<Frame>): string {
+function listFrames(rows: readonly Row[]): string {
   const ranges: { first: number; last: number; label: string }[] = [];
-  for (const { index, label } of frames) {
+  for (const { index, label } of rows.values().flatMap(framesOf)) {
     const range = ranges.at(-1);
     if (range?.label === label && range.last === index - 1) range.last = index;
     else ranges.push({ first: index, last: index, label });

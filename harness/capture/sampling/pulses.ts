@@ -30,11 +30,11 @@ export class PulseFinder {
     const clockBit = 31 - Math.clz32(clock & 0xff), dataBit = 31 - Math.clz32(data & 0xff);
     for (let index = from; index < end; index = index + 1 | 0) {
       if (!isCoarse && (index & 7) === 0) index = this.#skipCalm(index, end);
-      const four = fours[index];
-      const moves = four ^ four << 8 ^ fours[index - 1 | 0] >>> 24;
-      const pulses = moves & (four ^ four >>> 8 ^ fours[index + 1 | 0] << 24);
+      const before = fours[index - 1 | 0], four = fours[index];
+      const pulses = pulsesIn(before, four, fours[index + 1 | 0]);
+      const samplingEdges = movesIn(before, four) & (four ^ idle);
       if ((pulses & watched) !== 0) return index;
-      if (((pulses & data) >>> dataBit & (moves & (four ^ idle)) >>> clockBit) !== 0) return index;
+      if (((pulses & data) >>> dataBit & samplingEdges >>> clockBit) !== 0) return index;
       if ((pulses & clock) !== 0 && this.isAmidRest(index)) return index;
     }
     return end;
@@ -65,7 +65,12 @@ export class PulseFinder {
   }
 }
 
+/** In each of four samples, the lines that differ from the sample before. */
+function movesIn(before: number, four: number): number {
+  return four ^ four << 8 ^ before >>> 24;
+}
+
 /** In each of four samples, the lines that differ from both of its neighbours. */
 function pulsesIn(before: number, four: number, after: number): number {
-  return (four ^ four << 8 ^ before >>> 24) & (four ^ four >>> 8 ^ after << 24);
+  return movesIn(before, four) & (four ^ four >>> 8 ^ after << 24);
 }

@@ -121,9 +121,11 @@ function showingOf(run: Run, group: Group, isCutOff: boolean): Showing {
   const frames = new ListRange(run.frames, start, length);
   const ended = run.readings.get(start);
   const last = start + length - 1;
+  // Most showings are one frame, and then one reading serves for both ends.
   const left = afterIdling(run, last, length > 1 ? run.readings.get(last) : ended);
   const doubt = doubtOf(run, frames, left.resumedNs - ended.timeNs, isCutOff);
   return {
+    // A joined string is flat, and so takes less memory than a concatenation.
     key: label !== undefined && run.hasMarks ? [hash, label].join(" ") : hash,
     weight: doubt ? DOUBTFUL_WEIGHT : 1,
     hash,
